@@ -1,0 +1,93 @@
+import type { Card } from "./cards.ts";
+import type { Account, Attachment, ChatEvent, Place } from "./events.ts";
+
+/** The core, as an adapter sees it. */
+export interface Inbox {
+  /** Resolves once the event is stored. Acknowledge the platform only after that; repeats are dropped here. */
+  accept(event: ChatEvent): Promise<void>;
+}
+
+/** A command as platforms list it. */
+export interface CommandListing {
+  name: string;
+  summary: { en: string; zh: string };
+  /** What follows the name, such as "REF [instruction]"; empty when nothing does. */
+  usage: string;
+  takesFile: boolean;
+  takesPaper: boolean;
+}
+
+/** A rate limit, which the outbox keeps for all jobs and processes together. */
+export interface Pace {
+  key: string;
+  intervalMs: number;
+  /** How many calls may go at once after a quiet spell. */
+  burst: number;
+}
+
+export type Effect = "post" | "edit" | "remove" | "react";
+
+export interface PostOptions {
+  /** The same on every attempt to post this part, for platforms that can drop a repeat. */
+  key: string;
+  /** An earlier attempt may have got through. */
+  repeated: boolean;
+  /** The `replyHandle` of the event that this part answers first. */
+  replyHandle?: string;
+}
+
+/**
+ * One platform. It translates and makes single attempts: the outbox paces, retries and remembers what was sent.
+ * `Part` is one platform message, ready to send. Methods that call the platform throw `DeliveryError`.
+ */
+export interface Adapter<Part = unknown> {
+  readonly platform: string;
+  /** Starts receiving. Sending works without it, as on a worker. */
+  start(inbox: Inbox): Promise<void>;
+  stop(): Promise<void>;
+  /** Escapes a card and splits it into at least one message. The same card always gives the same parts. */
+  render(card: Card): Promise<Part[]>;
+  paces(effect: Effect, place: Place): Pace[];
+  /** Posts in `place.thread` if there is one, and returns the new message's id. */
+  post(place: Place, part: Part, options: PostOptions): Promise<string>;
+  /** `place` is the one that the message was posted to. */
+  edit(place: Place, messageId: string, part: Part): Promise<void>;
+  remove(place: Place, messageId: string): Promise<void>;
+  /** Adds Carrel's "read this" reaction to a message. */
+  offerRead(place: Place, messageId: string): Promise<void>;
+  /** The emoji that `offerRead` adds. */
+  readonly readEmoji: string;
+  /** Tells one person something that others do not see, even where Carrel cannot post. */
+  whisper(place: Place, account: Account, part: Part, replyHandle?: string): Promise<void>;
+  /** Throws a `CarrelError` that names the cause, such as a file past `maxBytes` or a missing scope. */
+  download(file: Attachment, maxBytes: number, signal: AbortSignal): Promise<Uint8Array>;
+  /** Whether the platform lets this person manage the channel. */
+  isAdmin(place: Place, account: Account): Promise<boolean>;
+  /** How a command is typed here, such as "/carrel mute". */
+  commandLine(name: string, place: Place): string;
+}
+
+export type DeliveryFault =
+  /** A 429: wait `retryAfterMs`. */
+  | "throttled"
+  /** A lost connection, a time-out or a 5xx. */
+  | "temporary"
+  /** Carrel is not in the channel, or lacks a permission. */
+  | "forbidden"
+  /** The message or thread no longer exists. */
+  | "gone"
+  /** The platform refused the request itself, which is a fault of ours. */
+  | "rejected";
+
+export class DeliveryError extends Error {
+  override readonly name = "DeliveryError";
+  readonly fault: DeliveryFault;
+  readonly retryAfterMs: number | undefined;
+
+  /** `reason` is the platform's error code or text. It reaches logs and messages, so it never holds a token. */
+  constructor(fault: DeliveryFault, reason: string, retryAfterMs?: number) {
+    super(reason);
+    this.fault = fault;
+    this.retryAfterMs = retryAfterMs;
+  }
+}

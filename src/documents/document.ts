@@ -1,0 +1,83 @@
+/** A parsed paper: plain data, which is stored as JSON. Pages count from 1, as in a PDF viewer. */
+
+/** A rectangle in points, from the top left of the page as it is shown. */
+export interface Box {
+  page: number;
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+export interface PageBreak {
+  /** Where in the text the new page begins. */
+  offset: number;
+  page: number;
+}
+
+/** A run of text. Exponents and subscripts are written as in TeX: 10^{-4}, x_{i}. */
+export interface Paragraph {
+  text: string;
+  /** The page where it starts. */
+  page: number;
+  breaks: PageBreak[];
+  boxes: Box[];
+}
+
+export interface Section {
+  /** As printed, with its number; empty for text before the first heading. */
+  heading: string;
+  /** "4.1", "II" or "A", where the heading has one. */
+  number?: string;
+  level: number;
+  page: number;
+  paragraphs: Paragraph[];
+}
+
+export interface Caption extends Paragraph {
+  kind: "figure" | "table";
+  number: string;
+}
+
+/** A table's cells. The first `headerRows` rows are its column headings. */
+export interface Table {
+  /** The number of its caption, if it has one. */
+  number?: string;
+  page: number;
+  headerRows: number;
+  rows: string[][];
+  box?: Box;
+}
+
+export interface Page {
+  number: number;
+  /** The printed page number, where there is one. */
+  label?: string;
+  /** Where its text came from. A "blank" page has nothing to read; an "unreadable" one has something, but no text. */
+  source: "text" | "ocr" | "unreadable" | "blank";
+  width: number;
+  height: number;
+}
+
+export interface Document {
+  parserVersion: number;
+  /** Empty when none was found. */
+  title: string;
+  authors: string[];
+  /** The abstract's text, which also stands in `sections`, with its pages. */
+  abstract: string;
+  pages: Page[];
+  /** Flat, in reading order, without the reference list. */
+  sections: Section[];
+  captions: Caption[];
+  tables: Table[];
+  footnotes: Paragraph[];
+  references: Paragraph[];
+  /** What is kept out of the body: running heads, stamps, watermarks and the title block. Each distinct text once. */
+  furniture: { text: string; page: number }[];
+}
+
+/** The page on which the character at `offset` stands. */
+export function pageAt(text: Pick<Paragraph, "page" | "breaks">, offset: number): number {
+  return text.breaks.findLast((pageBreak) => pageBreak.offset <= offset)?.page ?? text.page;
+}

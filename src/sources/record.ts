@@ -1,0 +1,39 @@
+/** A way of naming a paper. */
+export type PaperRef =
+  | { kind: "arxiv"; id: string; version?: number }
+  | { kind: "doi"; doi: string }
+  | { kind: "url"; url: string }
+  | { kind: "title"; title: string };
+
+/** What a scholarly service knows of a paper, validated into one shape. */
+export interface PaperRecord {
+  title: string;
+  authors: string[];
+  abstract?: string;
+  year?: number;
+  venue?: string;
+  /** Without its version. */
+  arxivId?: string;
+  arxivVersion?: number;
+  /** In lower case. */
+  doi?: string;
+  /** The page to send readers to. */
+  url?: string;
+  /** Open-access copies, the best first. */
+  pdfUrls: string[];
+  retracted?: boolean;
+}
+
+export interface FetchedPaper {
+  /** Missing when the file could be had but its metadata could not, and for a plain link. */
+  record?: PaperRecord;
+  /** Missing when the paper is behind a paywall. */
+  pdf?: { bytes: Uint8Array; url: string };
+}
+
+/** The outside world of papers. Methods throw a `CarrelError`; an outage is `temporary`, never an empty result. */
+export interface Sources {
+  fetchPaper(ref: Exclude<PaperRef, { kind: "title" }>, signal: AbortSignal): Promise<FetchedPaper>;
+  /** At most five candidates, the best first. `certain` says that the first is the one meant. */
+  findByTitle(title: string, signal: AbortSignal): Promise<{ candidates: PaperRecord[]; certain: boolean }>;
+}

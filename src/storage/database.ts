@@ -1,0 +1,53 @@
+import { type Db, MongoClient } from "mongodb";
+import { CarrelError } from "../errors.ts";
+import type { Settings } from "../settings/settings.ts";
+import { setupWords } from "../wording/setup.ts";
+import { ensureIndexes } from "./collections.ts";
+import { migrate } from "./migrations.ts";
+
+export interface Database {
+  client: MongoClient;
+  db: Db;
+  close(): Promise<void>;
+}
+
+/** The driver falls back to a database called "test" when the address names none. */
+function databaseName(uri: string): string {
+  return decodeURIComponent(/^[^/]+\/\/[^/]+\/([^?]+)/.exec(uri)?.[1] ?? "carrel");
+}
+
+async function connect(uri: string): Promise<MongoClient> {
+  try {
+    return await MongoClient.connect(uri, {
+      appName: "carrel",
+      ignoreUndefined: true,
+      serverSelectionTimeoutMS: 15_000,
+    });
+  } catch (cause) {
+    const reason = cause instanceof Error ? cause.message : String(cause);
+    throw new CarrelError("database_unreachable", setupWords.databaseUnreachable(reason), { cause });
+  }
+}
+
+/** Connects to MONGODB_URI or to the managed server, and brings the schema up to date. */
+export async function openDatabase(settings: Settings, tell: (line: string) => void): Promise<Database> {
+  const server = settings.MONGODB_URI
+    ? { uri: settings.MONGODB_URI, release: async () => {} }
+    : await (await import("./managed-server.ts")).useManagedServer(settings, tell);
+  const client = await connect(server.uri);
+  const close = async (): Promise<void> => {
+    await client.close();
+    await server.release();
+  };
+  try {
+    const db = client.db(databaseName(server.uri));
+    const hello = await db.command({ hello: 1 });
+    if (!hello.setName && hello.msg !== "isdbgrid") throw new CarrelError("not_replica_set", setupWords.notReplicaSet);
+    await migrate(db, settings.CARREL_LEASE_MS);
+    await ensureIndexes(db);
+    return { client, db, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

@@ -1,0 +1,25 @@
+import { MongoClient } from "mongodb";
+import { inject, onTestFinished } from "vitest";
+import { loadSettings } from "../../src/settings/settings.ts";
+import { openDatabase } from "../../src/storage/database.ts";
+
+/**
+ * The address of an empty database. Each test worker has one, emptied rather than dropped, because making
+ * collections and indexes again would take most of a test's time.
+ */
+export async function emptyDatabaseUri() {
+  const uri = inject("mongoUri").replace("/carrel?", `/test_${process.env.VITEST_POOL_ID}?`);
+  const client = await MongoClient.connect(uri);
+  const collections = await client.db().collections();
+  const used = collections.filter(({ collectionName }) => collectionName !== "indexVersions");
+  await Promise.all(used.map((collection) => collection.deleteMany({}, { writeConcern: { w: 1 } })));
+  await client.close();
+  return uri;
+}
+
+/** An empty database with its indexes, closed when the test ends. Call it inside a test or `beforeEach`. */
+export async function testDatabase() {
+  const database = await openDatabase(loadSettings({ MONGODB_URI: await emptyDatabaseUri() }), () => {});
+  onTestFinished(() => database.close());
+  return database;
+}
