@@ -1,5 +1,25 @@
-import { address } from "./fields.ts";
+import { address, commaList, text, wholeNumber } from "./fields.ts";
 
 export const sourceSettings = {
   CARREL_ARXIV_URL: address("arXiv's site, for PDFs.").default("https://arxiv.org"),
+  CARREL_ARXIV_API_URL: address("arXiv's API.").default("https://export.arxiv.org/api"),
+  CARREL_ARXIV_INTERVAL_MS: wholeNumber("Time between requests to arXiv, whose terms ask for 3 s.").default(3000),
+  CARREL_CROSSREF_URL: address("Crossref's API.").default("https://api.crossref.org"),
+  CARREL_OPENALEX_URL: address("OpenAlex's API.").default("https://api.openalex.org"),
+  CARREL_UNPAYWALL_URL: address("Unpaywall's API.").default("https://api.unpaywall.org/v2"),
+  CARREL_SEMANTIC_SCHOLAR_URL: address("Semantic Scholar's API.").default("https://api.semanticscholar.org"),
+  CARREL_BIORXIV_API_URL: address("The API of bioRxiv and medRxiv.").default("https://api.biorxiv.org"),
+  CARREL_BIORXIV_URL: address("bioRxiv's site, for PDFs.").default("https://www.biorxiv.org"),
+  CARREL_MEDRXIV_URL: address("medRxiv's site, for PDFs.").default("https://www.medrxiv.org"),
+  CARREL_CONTACT_EMAIL: text("Sent to Crossref and Unpaywall. Without it, Unpaywall is not asked."),
+  OPENALEX_API_KEY: text("A free key that raises OpenAlex's daily allowance."),
+  SEMANTIC_SCHOLAR_API_KEY: text("A key for Semantic Scholar, which often turns away callers without one."),
+  CARREL_HTTP_TIMEOUT_MS: wholeNumber("How long a paper service or a link may stay silent.").default(15_000),
+  CARREL_ALLOWED_HOSTS: commaList("Private hosts that links may lead to, each as host or host:port."),
+  HTTPS_PROXY: text("The proxy for papers at https addresses."),
+  HTTP_PROXY: text("The proxy for papers at http addresses."),
+  NO_PROXY: text("Hosts that are reached without the proxy."),
+  https_proxy: text("Another spelling of HTTPS_PROXY."),
+  http_proxy: text("Another spelling of HTTP_PROXY."),
+  no_proxy: text("Another spelling of NO_PROXY."),
 };

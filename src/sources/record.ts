@@ -36,4 +36,6 @@ export interface Sources {
   fetchPaper(ref: Exclude<PaperRef, { kind: "title" }>, signal: AbortSignal): Promise<FetchedPaper>;
   /** At most five candidates, the best first. `certain` says that the first is the one meant. */
   findByTitle(title: string, signal: AbortSignal): Promise<{ candidates: PaperRecord[]; certain: boolean }>;
+  /** Metadata alone. It may wait for a turn at arXiv, so call it when a paper came without a record and no one waits. */
+  fetchRecord?(ref: Extract<PaperRef, { kind: "arxiv" | "doi" }>, signal: AbortSignal): Promise<PaperRecord>;
 }

@@ -1,0 +1,200 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+
+const escaped = (text) => text.replace(/&/g, "&amp;").replace(/</g, "&lt;").replace(/>/g, "&gt;");
+const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+const json = (value, status = 200) => ({ status, type: "application/json", body: JSON.stringify(value) });
+const html = (status, text) => ({
+  status,
+  type: "text/html",
+  body: `<!DOCTYPE html><html><body>${text}</body></html>`,
+});
+const NOT_FOUND = html(404, "Not found");
+
+/** Like the real searches, this also returns papers that share only some of the words. */
+function search(papers, query) {
+  const wanted = wordsOf(query);
+  const share = (paper) => wanted.filter((word) => wordsOf(paper.title).includes(word)).length / wanted.length;
+  return papers.filter((paper) => share(paper) >= 0.5).sort((a, b) => share(b) - share(a));
+}
+
+function atom(papers) {
+  const entries = papers.map(
+    (paper) => `<entry><id>http://arxiv.org/abs/${paper.id}v${paper.version}</id><title>${escaped(paper.title)}</title>
+      <summary>${escaped(paper.abstract ?? "")}</summary><published>2020-01-01T00:00:00Z</published>
+      ${paper.withdrawn ? `<arxiv:comment>${escaped(paper.withdrawn)}</arxiv:comment>` : ""}
+      ${paper.doi ? `<arxiv:doi>${escaped(paper.doi)}</arxiv:doi>` : ""}
+      ${paper.authors.map((name) => `<author><name>${escaped(name)}</name></author>`).join("")}</entry>`,
+  );
+  const body = `<feed xmlns="http://www.w3.org/2005/Atom" xmlns:arxiv="http://arxiv.org/schemas/atom">
+    <title>arXiv Query</title>${entries.join("")}</feed>`;
+  return { status: 200, type: "application/atom+xml", body };
+}
+
+const asCrossref = (paper) => ({
+  DOI: paper.doi,
+  title: [paper.title],
+  author: paper.authors.map((name) => ({ name })),
+  abstract: paper.abstract && `<jats:p>${escaped(paper.abstract)}</jats:p>`,
+  issued: { "date-parts": [[2020]] },
+});
+
+function asOpenAlex(paper) {
+  const positions = new Map();
+  for (const [at, word] of (paper.abstract?.split(" ") ?? []).entries()) {
+    positions.set(word, [...(positions.get(word) ?? []), at]);
+  }
+  return {
+    doi: `https://doi.org/${paper.doi}`,
+    title: paper.title,
+    publication_year: 2020,
+    authorships: paper.authors.map((name) => ({ author: { display_name: name } })),
+    abstract_inverted_index: paper.abstract ? Object.fromEntries(positions) : null,
+    locations: [
+      { is_oa: Boolean(paper.pdfUrl), pdf_url: paper.pdfUrl ?? null, landing_page_url: null },
+      ...(paper.arxivId ? [{ is_oa: true, landing_page_url: `https://arxiv.org/abs/${paper.arxivId}` }] : []),
+    ],
+  };
+}
+
+const asSemanticScholar = (paper) => ({
+  title: paper.title,
+  abstract: paper.abstract ?? null,
+  year: 2020,
+  authors: paper.authors.map((name) => ({ name })),
+  externalIds: { DOI: paper.doi, ArXiv: paper.id ?? paper.arxivId },
+  openAccessPdf: { url: paper.pdfUrl ?? "" },
+});
+
+/**
+ * One loopback server for every paper service. The services, as `fail` and `requests` name them, are arxiv (PDFs),
+ * arxiv-api, crossref, openalex, unpaywall, semantic-scholar, biorxiv (PDFs), biorxiv-api and files.
+ */
+export async function startPaperServices() {
+  const preprints = [];
+  const works = [];
+  const files = new Map();
+  const failures = new Map();
+  const requests = [];
+
+  function preprint(name) {
+    const [, id, version] = /^(.*?)(?:v(\d+))?$/.exec(name);
+    const versions = preprints.filter((paper) => paper.id === id).sort((a, b) => b.version - a.version);
+    return versions.find((paper) => !version || paper.version === Number(version));
+  }
+  const latest = () => preprints.filter((paper) => paper === preprint(paper.id));
+  const work = (path) => works.find(({ doi }) => path.toLowerCase().endsWith(doi));
+  const one = (paper, shape) => (paper ? json(shape(paper)) : NOT_FOUND);
+
+  const services = {
+    arxiv(path) {
+      const paper = preprint(path.replace("/pdf/", ""));
+      if (!paper?.pdf || paper.withdrawn) return NOT_FOUND;
+      const headers = {
+        "content-disposition": `inline; filename="${paper.id.split("/").at(-1)}v${paper.version}.pdf"`,
+      };
+      return { status: 200, type: "application/pdf", body: paper.pdf, headers };
+    },
+    "arxiv-api": (_path, query) =>
+      query.get("id_list")
+        ? atom([preprint(query.get("id_list"))].filter(Boolean))
+        : atom(search(latest(), query.get("search_query").replace(/ti:| AND /g, " "))),
+    crossref: (path, query) =>
+      path === "/works"
+        ? json({ message: { items: search(works, query.get("query.bibliographic")).map(asCrossref) } })
+        : one(work(path), (paper) => ({ message: asCrossref(paper) })),
+    openalex: (path, query) =>
+      path === "/works"
+        ? json({ results: search(works, query.get("filter").replace("title.search:", "")).map(asOpenAlex) })
+        : one(work(path), asOpenAlex),
+    unpaywall: (path, query) =>
+      query.get("email")
+        ? one(work(path), ({ doi, title, pdfUrl }) => ({
+            doi,
+            title,
+            oa_locations: pdfUrl ? [{ url_for_pdf: pdfUrl }] : [],
+          }))
+        : json({ error: true }, 422),
+    "semantic-scholar"(path, query) {
+      if (path.endsWith("/search/match")) {
+        const [best] = search([...works, ...latest()], query.get("query"));
+        return one(best, (paper) => ({ data: [asSemanticScholar(paper)] }));
+      }
+      const [, arxivId] = path.split("ARXIV:");
+      return one(arxivId ? preprint(arxivId) : work(path), asSemanticScholar);
+    },
+    "biorxiv-api"(path) {
+      const paper = path.startsWith("/details/biorxiv/") && work(path);
+      const row = paper && { doi: paper.doi, title: paper.title, authors: paper.authors.join("; "), version: "1" };
+      return json({ collection: row ? [{ ...row, abstract: paper.abstract, server: "bioRxiv" }] : [] });
+    },
+    biorxiv(path) {
+      const body = work(path.replace(/v\d+\.full\.pdf$/, ""))?.pdf;
+      return body ? { status: 200, type: "application/pdf", body } : NOT_FOUND;
+    },
+    files: (path) => files.get(path) ?? NOT_FOUND,
+  };
+
+  const server = createServer((request, response) => {
+    const { pathname, searchParams, search: query } = new URL(request.url, "http://stand-in");
+    const [, service, path = ""] = /^\/([^/]*)(.*)$/.exec(decodeURIComponent(pathname));
+    requests.push({ service, path, query, headers: request.headers, at: Date.now() });
+    const failure = failures.get(service);
+    const failing = failure && failure.times-- > 0;
+    if (failing && failure.status === "hang") return;
+    const reply = failing
+      ? html(failure.status, failure.status === 429 ? "Rate exceeded." : "Unavailable")
+      : (services[service]?.(path, searchParams) ?? NOT_FOUND);
+    response.writeHead(reply.status, { "content-type": reply.type, ...reply.headers }).end(reply.body);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const host = `127.0.0.1:${server.address().port}`;
+  const url = `http://${host}`;
+
+  function addFile(path, bytes, contentType = "application/pdf") {
+    const name = `/${path.replace(/^\//, "")}`;
+    files.set(name, { status: 200, type: contentType, body: bytes });
+    return `${url}/files${encodeURI(name)}`;
+  }
+
+  return {
+    url,
+    env: {
+      CARREL_ARXIV_URL: `${url}/arxiv`,
+      CARREL_ARXIV_API_URL: `${url}/arxiv-api`,
+      CARREL_CROSSREF_URL: `${url}/crossref`,
+      CARREL_OPENALEX_URL: `${url}/openalex`,
+      CARREL_UNPAYWALL_URL: `${url}/unpaywall`,
+      CARREL_SEMANTIC_SCHOLAR_URL: `${url}/semantic-scholar`,
+      CARREL_BIORXIV_API_URL: `${url}/biorxiv-api`,
+      CARREL_BIORXIV_URL: `${url}/biorxiv`,
+      CARREL_MEDRXIV_URL: `${url}/biorxiv`,
+      CARREL_ARXIV_INTERVAL_MS: "1",
+      CARREL_CONTACT_EMAIL: "operator@example.org",
+      CARREL_ALLOWED_HOSTS: host,
+    },
+    /** Every request so far, as `{service, path, query, headers, at}`. */
+    requests,
+    addFile,
+    /** One call for each version. `withdrawn` is the reason, or true. */
+    addArxiv({ version = 1, authors = ["First Author"], withdrawn = undefined, ...paper }) {
+      const reason = withdrawn === true ? "This paper has been withdrawn by the authors" : withdrawn;
+      preprints.push({ ...paper, version, authors, withdrawn: reason });
+    },
+    /** Without `pdf`, `pdfUrl` or `arxivId`, the paper is behind a paywall. */
+    addDoi({ doi, authors = ["First Author"], ...paper }) {
+      const pdfUrl = paper.pdf && addFile(`open-${works.length}.pdf`, paper.pdf);
+      works.push({ pdfUrl, ...paper, authors, doi: doi.toLowerCase() });
+    },
+    /** The next `times` requests get this status, or no answer for "hang". Zero times mends the service. */
+    fail(service, status, times = Number.POSITIVE_INFINITY) {
+      if (!services[service]) throw new Error(`No such service: ${service}. Use one of ${Object.keys(services)}.`);
+      failures.set(service, { status, times });
+    },
+    async close() {
+      server.close();
+      server.closeAllConnections();
+      await once(server, "close");
+    },
+  };
+}
