@@ -1,0 +1,95 @@
+/** The only stage that knows pdf.js: it turns a file into positioned runs of text. */
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { AnnotationMode, getDocument, OPS, type PDFPageProxy, Util } from "pdfjs-dist/legacy/build/pdf.mjs";
+import type { Font, RawPage, Run } from "./runs.ts";
+import { describeFont } from "./runs.ts";
+
+const PDFJS = dirname(createRequire(import.meta.url).resolve("pdfjs-dist/package.json"));
+const folder = (name: string): string => `${join(PDFJS, name).replaceAll("\\", "/")}/`;
+const PAINTING = new Set<number>([OPS.constructPath, OPS.shadingFill, OPS.showText, OPS.paintInlineImageXObject]);
+/** A page with less text than this may be a scan with a stamp on it. */
+const SPARSE_CHARACTERS = 200;
+
+/** `onOpen` hears the number of pages before any is read, and may throw to refuse the file. */
+export async function extractPages(bytes: Uint8Array, onOpen: (pages: number) => void): Promise<RawPage[]> {
+  const task = getDocument({
+    data: new Uint8Array(bytes),
+    cMapUrl: folder("cmaps"),
+    standardFontDataUrl: folder("standard_fonts"),
+    wasmUrl: folder("wasm"),
+    // Operator lists are read for font names, and decoding pictures would be most of their cost.
+    maxImageSize: 1,
+    verbosity: 0,
+  });
+  try {
+    const file = await task.promise;
+    if (file.numPages < 1) throw new Error("The file has no pages");
+    onOpen(file.numPages);
+    const labels = await file.getPageLabels().catch(() => null);
+    const fonts = new Map<string, Font>();
+    const pages: RawPage[] = [];
+    for (let number = 1; number <= file.numPages; number++) {
+      const page = await file.getPage(number);
+      pages.push({ ...(await readPage(page, fonts)), declaredLabel: labels?.[number - 1] });
+      page.cleanup();
+    }
+    return pages;
+  } finally {
+    await task.destroy();
+  }
+}
+
+async function readPage(page: PDFPageProxy, fonts: Map<string, Font>): Promise<RawPage> {
+  const viewport = page.getViewport({ scale: 1 });
+  const content = await page.getTextContent({ disableNormalization: true }).catch(() => undefined);
+  const runs: Run[] = [];
+  const unnamed = new Set<string>();
+  let spaceBefore = false;
+  let characters = 0;
+  for (const item of content?.items ?? []) {
+    if (!("str" in item)) continue;
+    const text = item.str.trim();
+    if (!text) {
+      spaceBefore ||= item.str !== "";
+      continue;
+    }
+    const [a, b, c, d, x, y]: number[] = Util.transform(viewport.transform, item.transform);
+    if (a === undefined || b === undefined || c === undefined || d === undefined) continue;
+    if (x === undefined || y === undefined) continue;
+    const font = fonts.get(item.fontName) ?? describeFont(item.fontName);
+    fonts.set(item.fontName, font);
+    const size = Math.abs(a * d - b * c) / Math.hypot(a, b);
+    if (!Number.isFinite(x + y + size + item.width)) continue;
+    const opensLine = Math.abs(y - (runs.at(-1)?.y ?? 0)) > size;
+    if (font.name === item.fontName && opensLine && /\p{L}{2}|^\d\.?$/u.test(text)) unnamed.add(item.fontName);
+    const angle = Math.round((Math.atan2(-b, a) * 180) / Math.PI) || 0;
+    spaceBefore ||= item.str.startsWith(" ");
+    runs.push({ text, x, y, width: item.width * viewport.userUnit, size, angle, font, spaceBefore });
+    spaceBefore = item.str.endsWith(" ");
+    characters += text.length;
+  }
+  const needsOperators = unnamed.size > 0 || characters < SPARSE_CHARACTERS;
+  const art = needsOperators ? await readOperators(page, fonts) : undefined;
+  const { width, height } = viewport;
+  return { number: page.pageNumber, width, height, runs, art: content ? art : "drawing" };
+}
+
+/** Names the page's fonts, which text content leaves out, and tells what else is painted on it. */
+async function readOperators(page: PDFPageProxy, fonts: Map<string, Font>): Promise<RawPage["art"]> {
+  const list = await page.getOperatorList({ annotationMode: AnnotationMode.DISABLE }).catch(() => undefined);
+  if (!list) return "drawing";
+  for (const [id, font] of fonts) {
+    if (font.name !== id || !page.commonObjs.has(id)) continue;
+    const loaded: { name?: unknown } | null = page.commonObjs.get(id);
+    Object.assign(font, describeFont(typeof loaded?.name === "string" ? loaded.name : `${id} unnamed`));
+  }
+  const { width, height } = page.getViewport({ scale: 1 });
+  // Pictures are left out of the list, but the scaling that places each one remains.
+  const areas = list.fnArray.flatMap((operator, index) => {
+    const [a = 0, b = 0, c = 0, d = 0]: number[] = operator === OPS.transform ? list.argsArray[index] : [];
+    return Math.abs(a * d - b * c) || [];
+  });
+  if (areas.some((area) => area > 0.7 * width * height)) return "full-page picture";
+  return areas.some((area) => area > 1000) || list.fnArray.some((op) => PAINTING.has(op)) ? "drawing" : undefined;
+}

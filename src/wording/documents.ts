@@ -1,0 +1,79 @@
+import { count, type Phrase } from "./phrase.ts";
+
+const formats = {
+  html: {
+    en: "is a web page (HTML), not a PDF. It may be a sign-in page: open it in a browser and download the PDF itself",
+    zh: "是网页（HTML），不是 PDF。它可能是登录页：请在浏览器中打开并下载 PDF 本身",
+  },
+  word: {
+    en: "is a Word document, not a PDF. Save it as a PDF and send that",
+    zh: "是 Word 文档，不是 PDF。请另存为 PDF 后再发送",
+  },
+  zip: {
+    en: "is a zip or gzip archive, not a PDF. Unpack it and send the PDF inside",
+    zh: "是 zip 或 gzip 压缩包，不是 PDF。请解压后发送其中的 PDF",
+  },
+  other: { en: "is not a PDF. Send the paper as a PDF", zh: "不是 PDF。请发送论文的 PDF 文件" },
+} satisfies Record<string, Phrase>;
+
+export type OtherFormat = keyof typeof formats;
+
+export const documentWords = {
+  empty: (name: string): Phrase => ({
+    en: `${name} is empty. Download it again and send the new copy.`,
+    zh: `${name} 是空文件。请重新下载后再发送。`,
+  }),
+  notPdf: (name: string, format: OtherFormat): Phrase => ({
+    en: `${name} ${formats[format].en}.`,
+    zh: `${name} ${formats[format].zh}。`,
+  }),
+  truncated: (name: string): Phrase => ({
+    en: `${name} is cut off before its end, as after an interrupted download. Download it again and send the new copy.`,
+    zh: `${name} 不完整，可能是下载中断所致。请重新下载后再发送。`,
+  }),
+  damaged: (name: string): Phrase => ({
+    en: `${name} is damaged and cannot be read. Download it again, or print it to a new PDF, and send that.`,
+    zh: `${name} 已损坏，无法读取。请重新下载，或将其打印为新的 PDF 后再发送。`,
+  }),
+  password: (name: string): Phrase => ({
+    en: `${name} is protected by a password. Open it, save a copy without the password, and send that.`,
+    zh: `${name} 有密码保护。请打开后另存一份无密码的副本再发送。`,
+  }),
+  tooLarge: (name: string, limitMb: number): Phrase => ({
+    en: `${name} is larger than the limit of ${limitMb} MB. Send a smaller copy, or raise CARREL_MAX_PDF_MB.`,
+    zh: `${name} 超过了 ${limitMb} MB 的上限。请发送较小的副本，或调高 CARREL_MAX_PDF_MB。`,
+  }),
+  tooManyPages: (name: string, pages: number, limit: number): Phrase => ({
+    en: `${name} has ${count(pages, "page")}; the limit is ${count(limit, "page")}. Send the part you need, or raise CARREL_MAX_PDF_PAGES.`,
+    zh: `${name} 有 ${pages} 页，上限为 ${limit} 页。请只发送需要的部分，或调高 CARREL_MAX_PDF_PAGES。`,
+  }),
+  timeout: (name: string): Phrase => ({
+    en: `Reading ${name} took too long and was stopped. Print it to a new PDF and send that, or raise CARREL_PARSE_MS_PER_PAGE.`,
+    zh: `解析 ${name} 耗时过长，已停止。请将其打印为新的 PDF 后再发送，或调高 CARREL_PARSE_MS_PER_PAGE。`,
+  }),
+  memory: (name: string, limitMb: number): Phrase => ({
+    en: `Reading ${name} needed more than ${limitMb} MB of memory and was stopped. Print it to a new PDF and send that, or raise CARREL_PARSE_MEMORY_MB.`,
+    zh: `解析 ${name} 所需内存超过 ${limitMb} MB，已停止。请将其打印为新的 PDF 后再发送，或调高 CARREL_PARSE_MEMORY_MB。`,
+  }),
+  stopped: (name: string): Phrase => ({
+    en: `The PDF reader stopped while it was reading ${name}. Try again.`,
+    zh: `PDF 解析程序在读取 ${name} 时意外停止。请重试。`,
+  }),
+  missing: (name: string): Phrase => ({
+    en: `There is no file ${name}. Check the path.`,
+    zh: `找不到文件 ${name}。请检查路径。`,
+  }),
+  unopenable: (name: string, reason: string): Phrase => ({
+    en: `${name} could not be opened (${reason}). Check that it is a file and that you may read it.`,
+    zh: `无法打开 ${name}（${reason}）。请确认它是文件，且你有读取权限。`,
+  }),
+  outline: (pages: number, captions: number, references: number): Phrase => ({
+    en: `${count(pages, "page")}, ${count(captions, "caption")}, ${count(references, "reference")}`,
+    zh: `${pages} 页，${captions} 个图表标题，${references} 条参考文献`,
+  }),
+  unreadablePages: (pages: number[]): Phrase => ({
+    en: `Pages without readable text: ${pages.join(", ")}`,
+    zh: `没有可读文字的页：${pages.join("、")}`,
+  }),
+  references: { en: "References", zh: "参考文献" },
+};
