@@ -8,11 +8,11 @@ const LENGTH =
   "(?:words?|sentences?|bullets?|bullet points|paragraphs?)";
 const CLAUSE_END = String.raw`(?=\s*(?:$|[,，.)）]|(?:please|and|or less|max|in|focus)\b))`;
 const CHINESE =
-  String.raw`请|(?:使?用|以)(?:[中英日韩法德俄][文语]|简体|繁体|汉语)|[中英]文(?:$|回答|总结|输出|解读)|翻译[成为]|` +
+  `请|(?:使?用|以)(?:[中英日韩法德俄][文语]|简体|繁体|汉语)|[中英]文(?:$|回答|总结|输出|解读)|翻译[成为]|` +
   String.raw`(?:重点|主要|只)(?:关注|看|讲)|关注|侧重|着重|总结一下|简要|(?:不超过|约|控制在)?\s?\d+\s?个?字`;
 const OPENER = new RegExp(
   "^(?:(?:and|but|then) )?(?:" +
-    String.raw`(?:in ${LANGUAGE}|${LENGTH}|briefly|in (?:detail|brief|simple terms)|eli5|tl;?dr)${CLAUSE_END}|` +
+    `(?:in ${LANGUAGE}|${LENGTH}|briefly|in (?:detail|brief|simple terms)|eli5|tl;?dr)${CLAUSE_END}|` +
     "(?:please|(?:with a )?focus(?:ing)? (?:only )?on|concentrate on|emphasi[sz]e|explain|summari[sz]e|translate|" +
     "(?:answer|reply|write) in|keep it|make it|be (?:brief|concise|critical)|(?:skip|ignore|only|just) the|tell me|" +
     String.raw`compare (?:it|them|with|to)|for an? (?:beginner|non-expert|student|layperson))\b|${CHINESE})`,

@@ -40,19 +40,20 @@ const asCrossref = (paper) => ({
 });
 
 function asOpenAlex(paper) {
+  const arxivId = paper.id ?? paper.arxivId;
   const positions = new Map();
   for (const [at, word] of (paper.abstract?.split(" ") ?? []).entries()) {
     positions.set(word, [...(positions.get(word) ?? []), at]);
   }
   return {
-    doi: `https://doi.org/${paper.doi}`,
+    doi: `https://doi.org/${paper.doi ?? `10.48550/arxiv.${paper.id}`}`,
     title: paper.title,
     publication_year: 2020,
     authorships: paper.authors.map((name) => ({ author: { display_name: name } })),
     abstract_inverted_index: paper.abstract ? Object.fromEntries(positions) : null,
     locations: [
       { is_oa: Boolean(paper.pdfUrl), pdf_url: paper.pdfUrl ?? null, landing_page_url: null },
-      ...(paper.arxivId ? [{ is_oa: true, landing_page_url: `https://arxiv.org/abs/${paper.arxivId}` }] : []),
+      ...(arxivId ? [{ is_oa: true, landing_page_url: `https://arxiv.org/abs/${arxivId}` }] : []),
     ],
   };
 }
@@ -105,7 +106,9 @@ export async function startPaperServices() {
         : one(work(path), (paper) => ({ message: asCrossref(paper) })),
     openalex: (path, query) =>
       path === "/works"
-        ? json({ results: search(works, query.get("filter").replace("title.search:", "")).map(asOpenAlex) })
+        ? json({
+            results: search([...works, ...latest()], query.get("filter").replace("title.search:", "")).map(asOpenAlex),
+          })
         : one(work(path), asOpenAlex),
     unpaywall: (path, query) =>
       query.get("email")

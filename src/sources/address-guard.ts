@@ -1,0 +1,62 @@
+import { lookup } from "node:dns/promises";
+import type { LookupFunction } from "node:net";
+import ipaddr from "ipaddr.js";
+import { CarrelError } from "../errors.ts";
+import { sourceWords } from "../wording/sources.ts";
+
+const GLOBAL_IPV6 = ipaddr.parseCIDR("2000::/3");
+const LOCAL_NAME = /^[^.]*\.?$|\.(?:localhost|local|internal|home\.arpa)\.?$/;
+
+const hostOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, "");
+const refusal = (host: string): CarrelError => new CarrelError("private_address", sourceWords.privateAddress(host));
+
+export function isPublicAddress(address: string): boolean {
+  if (!ipaddr.isValid(address)) return false;
+  const parsed = ipaddr.process(address);
+  if (parsed.kind() === "ipv4") return parsed.range() === "unicast";
+  // A network with only IPv6 reaches IPv4 hosts through addresses that end in theirs.
+  if (parsed.range() === "rfc6052") return isPublicAddress(parsed.toByteArray().slice(12).join("."));
+  return parsed.range() === "unicast" && parsed.match(GLOBAL_IPV6);
+}
+
+export function isLoopback(url: URL): boolean {
+  const host = hostOf(url);
+  return host === "localhost" || (ipaddr.isValid(host) && ipaddr.process(host).range() === "loopback");
+}
+
+/** Whether a list of `host` and `host:port` entries names the link's host, or with `subdomains` a parent of it. */
+export function isListed(url: URL, entries: string[], { subdomains = false } = {}): boolean {
+  const port = url.port || (url.protocol === "https:" ? "443" : "80");
+  return entries.some((entry) => {
+    const wanted = subdomains ? entry.toLowerCase().replace(/^\*?\./, "") : entry.toLowerCase();
+    const names = [url.hostname, `${url.hostname}:${port}`];
+    return names.some((name) => name === wanted || (subdomains && name.endsWith(`.${wanted}`)));
+  });
+}
+
+/** A host written as an address is never looked up, so `publicLookup` would not see it. */
+export function refusePrivateLiteral(url: URL): void {
+  if (ipaddr.isValid(hostOf(url)) && !isPublicAddress(hostOf(url))) throw refusal(url.host);
+}
+
+/** The socket connects to the very addresses checked here, so a name cannot change its answer in between. */
+export const publicLookup: LookupFunction = (hostname, options, done) => {
+  lookup(hostname, { ...options, all: true }).then(
+    (found) => {
+      const [first] = found;
+      if (!first || !found.every(({ address }) => isPublicAddress(address))) done(refusal(hostname), []);
+      else if (options.all) done(null, found);
+      else done(null, first.address, first.family);
+    },
+    (error) => done(error, []),
+  );
+};
+
+/** A proxy makes the connection itself, so the name is judged beforehand. Closed networks resolve no public names. */
+export async function refusePrivateName(url: URL): Promise<void> {
+  const host = hostOf(url);
+  if (ipaddr.isValid(host)) return;
+  if (LOCAL_NAME.test(host)) throw refusal(host);
+  const found = await lookup(host, { all: true }).catch(() => []);
+  if (!found.every(({ address }) => isPublicAddress(address))) throw refusal(host);
+}
