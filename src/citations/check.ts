@@ -99,7 +99,7 @@ function citeWords(quote: string, passages: Passage[]): Found | Failure {
   let flaw: Match["flaw"];
   for (const form of new Set([quote.trim(), unwrapped(quote)])) {
     for (const passage of passages) {
-      const matches = findQuote(form, passage.text, foldedText(passage));
+      const matches = matchesIn(passage, form);
       const match = matches.find((it) => !it.flaw);
       flaw ??= matches[0]?.flaw;
       if (!match) continue;
@@ -127,6 +127,18 @@ function isLongEnough(quote: string): boolean {
   const pieces = quote.replace(unspaced, " ").split(/\s+/);
   const words = pieces.filter((piece) => /[\p{L}\p{N}]/u.test(piece)).length;
   return words * LEAST_CHINESE_CHARACTERS + characters * LEAST_WORDS >= LEAST_WORDS * LEAST_CHINESE_CHARACTERS;
+}
+
+/** A passage may be cut from mid-sentence, so a quote's edges are judged in the whole paragraph. */
+function matchesIn(passage: Passage, quote: string): Match[] {
+  const matches = findQuote(quote, passage.text, foldedText(passage));
+  if (matches.length === 0) return matches;
+  const holders = paperPassages(passage.source).filter(({ text }) => text.includes(passage.text));
+  const whole = holders.find(({ text }) => text === passage.text) ?? holders[0];
+  if (!whole || whole.text === passage.text) return matches;
+  const shift = whole.text.indexOf(passage.text);
+  const inWhole = findQuote(quote, whole.text, foldedText(whole));
+  return matches.map((match) => ({ ...match, flaw: inWhole.find(({ start }) => start === match.start + shift)?.flaw }));
 }
 
 const folds = new WeakMap<Passage, Folded>();

@@ -34,7 +34,7 @@ const PART = new RegExp(
 const NAME =
   /(?<![\dA-Za-z]|\d[.%])([A-Za-z]+)(?:[-@]|_\{?)?(\d+(?:\.\d+)*(?:[A-Za-z]+\d*)*(?:-\d+(?:\.\d+)?[BMKbk]?(?![\dA-Za-z]))*)\}?/g;
 const NUMBER =
-  /(\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)*|(?<![\p{L}\d.)\]}%])\.\d+)(?:[eE]([-+]?\d+)|\s*(?:[×x*·⋅]|\\times|\\cdot)\s*10\^\{([-+]?\d+)\}|\^\{([-+]?\d+(?:\.\d+)?)\}|\/(\d+)(?![\d.]\d|\/))?/gu;
+  /(\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)*|(?<![\p{L}\d.)\]}%])\.\d+)(?:[eE]([-+]?\d+)|\s*(?:[×x*·⋅]|\\times|\\cdot)\s*10\^\{([-+]?\d+)\}|\^\{([-+]?\d+(?:\.\d+)?)\})?/gu;
 const SCALE =
   /^(?:[\s-]?(hundred|thousand|million|billion|trillion)s?\b|\s?([十百千]?[万亿]+|千(?![克米瓦]))|(\s?)(bn|[kKMBT])(?![A-Za-z]))/;
 const LETTER_SCALES: Record<string, number> = { k: 1e3, K: 1e3, M: 1e6, B: 1e9, bn: 1e9, T: 1e12 };
@@ -82,7 +82,7 @@ function inDigits(text: string): Amount[] {
   const amounts: Amount[] = [];
   let previous: { amount: Amount; end: number; bare: boolean } | undefined;
   for (const match of text.matchAll(NUMBER)) {
-    const [written, digits = "", exponent, timesTen, power, divisor] = match;
+    const [written, digits = "", exponent, timesTen, power] = match;
     const lead = text.slice(Math.max(0, match.index - 24), match.index);
     const scaled = text.slice(match.index + written.length).match(SCALE);
     const end = match.index + written.length + (scaled?.[0].length ?? 0);
@@ -99,8 +99,6 @@ function inDigits(text: string): Amount[] {
       previous.amount.percent ||= amount.percent;
     }
     amounts.push(amount);
-    // "28.4/41.0" and "80/20" are two figures more often than one fraction.
-    if (divisor) amounts.push({ ...amount, values: [Number(divisor) * scale] });
     previous = { amount, end, bare: !scaled };
   }
   return amounts;

@@ -30,7 +30,7 @@ export function findQuote(quote: string, text: string, folded: Folded = fold(tex
     const start = wanted.glyphs[0]?.dash ? dashBefore(text, first.start) : first.start;
     const end = last.end;
     // "notable" is not "not able".
-    if (countNegations(quote) !== countNegations(text.slice(start, end)) && !/non\W/i.test(quote + text)) continue;
+    if (countNegations(quote) !== countNegations(text.slice(start, end))) continue;
     const cut =
       cutsStart(text, start, folded.glyphs[at - 1], first) || cutsEnd(text, last, folded.glyphs[at + found.length]);
     const negated = negationBefore(text, start) ?? negationAfter(text, end);

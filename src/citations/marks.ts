@@ -8,7 +8,7 @@ const MARKS = [
   new RegExp(String.raw`\s*(?:\b(?:on|at|see)\s+|[在见])?(?:${PAGE})`, "gi"),
   /\s*[[【［]\s*\^?\d+(?:†[^\]】]*)?\s*[\]】］]/g,
   // A list after one of these words is an interval or a set of values.
-  /(?<!(?:\b(?:range|interval|of|from|within|in|to|are)|[=∈为]|区间|范围)\s*)\s*[[【［][1-9]\d*(?:\s*[-–,，]\s*\d+)+[\]】］]/g,
+  /(?<!(?:\b(?:range|interval|of|from|within|lies? in|are)|[=∈为]|区间|范围)\s*)\s*[[【［][1-9]\d*(?:\s*[-–,，]\s*\d+)+[\]】］]/g,
   /(?<=[.。,，]|\p{L}{4})[⁰¹²³⁴-⁹]+(?=\s|$)/gu,
 ];
 const BRACKETED = /\s*[([（【]([^()[\]（）【】]{1,60})[)\]）】]/g;

@@ -49,12 +49,12 @@ export function valueOfWords(words: string): number {
 }
 
 /** A scale multiplies every smaller part before it: two hundred five thousand, 一千七百五十亿. */
-function combine(words: string[], valueOf: (word: string) => number | undefined): number {
+function combine(words: string[], smallValue: (word: string) => number | undefined): number {
   const parts: number[] = [];
   for (const word of words) {
     const scale = SCALES[word];
     if (!scale) {
-      parts.push(valueOf(word) ?? 0);
+      parts.push(smallValue(word) ?? 0);
       continue;
     }
     let amount = 0;

@@ -27,6 +27,6 @@ function wordTokens(word: string): number {
 
 function characterTokens(character: string): number {
   if (character < "\u0080") return 1;
-  if (character < "\u0800" || /[\u3000-\u9fff\uff00-\uffef]/.test(character)) return 1.5;
+  if (character < "\u0800" || /[\u3000-\u9fff，；：（）]/.test(character)) return 1.5;
   return character.length > 1 ? 4 : 2.5;
 }
