@@ -38,10 +38,10 @@ function whyNotPdf({ status, bytes, url }: HttpReply): CarrelError | undefined {
   if (status === 404 || status === 410)
     return new CarrelError("link_not_found", sourceWords.linkNotFound(host, status));
   if (status !== 200) return new CarrelError("link_refused", sourceWords.linkRefused(host, status));
-  if (bytes.length === 0) return new CarrelError("empty_file", sourceWords.emptyDownload(host));
+  if (bytes.length === 0) return new CarrelError("file_empty", sourceWords.emptyDownload(host));
   if (isPdf(bytes)) return undefined;
   const isPage = /<(?:!doctype html|html|head|body|meta|script)/i.test(bytes.toString("latin1", 0, HEADER_WITHIN));
-  return new CarrelError("not_pdf", isPage ? sourceWords.webPage(host) : sourceWords.otherFile(host));
+  return new CarrelError("file_not_pdf", isPage ? sourceWords.webPage(host) : sourceWords.otherFile(host));
 }
 
 /** The PDF at a link, or the one that the page there names. Its `url` is the one asked for: redirects often expire. */
@@ -49,7 +49,7 @@ export async function downloadPdf(get: HttpGet, request: HttpRequest): Promise<P
   const reply = await get(request);
   const failure = whyNotPdf(reply);
   if (!failure) return { bytes: reply.bytes, url: request.url };
-  if (failure.code !== "not_pdf") throw failure;
+  if (failure.code !== "file_not_pdf") throw failure;
 
   const tags = citationTags(reply);
   const named = tags.get("citation_pdf_url");

@@ -37,6 +37,10 @@ export function isInstruction(text: string): boolean {
   return OPENER.test(text) && !isTitleCased(text);
 }
 
+export function isQuestion(text: string): boolean {
+  return /[?？]$/.test(text) && !isTitleCased(text);
+}
+
 export function splitTitle(text: string): { title: string; instruction: string } {
   const paused = [...text.matchAll(PAUSE)].filter((cut) => isInstruction(text.slice(cut.index + cut[0].length)));
   const [cut] = [...paused, ...text.matchAll(RUN_ON)]

@@ -34,7 +34,7 @@ function withoutMarkup(text: string): string {
     .replace(/^\s*<(?:jats:)?title>\s*(?:abstract|summary)\s*<\/(?:jats:)?title>/i, "")
     .replace(/<((?:jats:)?su[pb])>([^<]*)<\/\1>/gi, (_, tag: string, inner: string) => shifted(inner, /p$/i.test(tag)))
     .replace(/<mml:msup>(<mml:m\w+>[^<]*<\/mml:m\w+>)/g, "$1^")
-    .replace(/<(\/?)su([pb])>/gi, (_, closing, kind) => (closing ? "" : kind === "p" ? "^" : "_"))
+    .replace(/<(\/?)(?:jats:)?su([pb])>/gi, (_, closing, kind) => (closing ? "" : kind === "p" ? "^" : "_"))
     .replace(/<\/(?:jats:)?title>/gi, ": ")
     .replace(BLOCK_TAG, " ")
     .replace(INLINE_TAG, "");

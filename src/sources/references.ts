@@ -1,10 +1,10 @@
 import { findMentions, type Mention } from "./identifiers.ts";
-import { isInstruction, splitTitle } from "./instructions.ts";
+import { isInstruction, isQuestion, splitTitle } from "./instructions.ts";
 import type { PaperRef } from "./record.ts";
 
 /** Stands for an id or a link while the words around it are sorted. */
 const SLOT = "\uE000";
-const QUOTED = `"[^"\n]+"|“[^”\n]+”|《[^》\n]+》|「[^」\n]+」|«[^»\n]+»`;
+const QUOTED = `"[^"\n]{1,400}"|“[^”\n]{1,400}”|《[^》\n]{1,400}》|「[^」\n]{1,400}」|«[^»\n]{1,400}»`;
 const SEGMENT = new RegExp(`(?:${QUOTED}|[^;；\n])+`, "g");
 /** A quotation that a colon follows is only the start of a title. */
 const QUOTED_TITLE = new RegExp(String.raw`^(?:${QUOTED}|'.+?'(?!\w)|‘.+?’(?!\w))(?!\s?[:：])`);
@@ -87,13 +87,13 @@ function addInstruction(reading: Reading, text: string): void {
 
 /** Words before a link are an instruction, a title that is listed with it, or else only its label. */
 function readLead(reading: Reading, lead: string): void {
-  const listed = /^(.+?),?(?: and|\s?[和、])$/.exec(lead)?.[1];
+  const listed = /^(.+?)(?:,? and|\s?[和、])$/.exec(lead)?.[1] ?? /^(\S+(?: [^\s,.]+){2,})[,，]$/.exec(lead)?.[1];
   if (/^(?:please|请)?\s?(?:read|阅?读一?下?)?[:：]?$/i.test(lead)) return;
   if (isInstruction(lead)) addInstruction(reading, lead);
   else if (listed) addTitle(reading, listed);
 }
 
-function readSegment(reading: Reading, segment: string, isFirst: boolean): void {
+function readSegment(reading: Reading, segment: string): void {
   let rest = segment.replace(BULLET, "").trim();
   let named = false;
   while (rest) {
@@ -111,7 +111,8 @@ function readSegment(reading: Reading, segment: string, isFirst: boolean): void 
     rest = rest.replace(LEADING_MARKS, "").replace(JOINER, "");
   }
   const continues = reading.instructions.length > 0 && /^\p{Ll}/u.test(rest);
-  if (named || continues || (!isFirst && isInstruction(rest))) {
+  const asks = reading.refs.length > 0 && isQuestion(rest);
+  if (named || continues || asks || isInstruction(rest)) {
     addInstruction(reading, rest);
     return;
   }
@@ -125,11 +126,6 @@ export function parseReadRequest(text: string): { refs: PaperRef[]; instruction:
   const clean = tidy(text);
   const mentions = findMentions(clean);
   const reading: Reading = { waiting: mentions.map(({ ref }) => ref), refs: [], instructions: [] };
-  const segments = (withSlots(clean, mentions).match(SEGMENT) ?? []).filter((segment) => segment.trim());
-  for (const [index, segment] of segments.entries()) {
-    // An instruction alone is meant for a file or a thread's paper, but a long title may open like one.
-    const mayBeTitle = index === 0 && mentions.length === 0 && segment.trim().split(" ").length > 5;
-    readSegment(reading, segment, mayBeTitle);
-  }
+  for (const segment of withSlots(clean, mentions).match(SEGMENT) ?? []) readSegment(reading, segment);
   return { refs: distinct(reading.refs), instruction: reading.instructions.join("; ") };
 }
