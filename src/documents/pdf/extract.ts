@@ -20,6 +20,7 @@ export async function extractPages(bytes: Uint8Array, onOpen: (pages: number) =>
     wasmUrl: folder("wasm"),
     // Operator lists are read for font names, and decoding pictures would be most of their cost.
     maxImageSize: 1,
+    fontExtraProperties: true,
     verbosity: 0,
   });
   try {
@@ -49,7 +50,7 @@ async function readPage(page: PDFPageProxy, fonts: Map<string, Font>): Promise<R
   let characters = 0;
   for (const item of content?.items ?? []) {
     if (!("str" in item)) continue;
-    const text = item.str.trim();
+    const text = item.str.replace(/^ +| +$/g, "");
     if (!text) {
       spaceBefore ||= item.str !== "";
       continue;

@@ -1,27 +1,96 @@
-import type { Document } from "../document.ts";
+import type { Document, Page } from "../document.ts";
 import { PARSER_VERSION } from "../version.ts";
+import { type Block, findBlocks, type Role } from "./blocks.ts";
+import { withoutScripts, wordCount } from "./characters.ts";
+import { findColumns, findGutters, guttersFor } from "./columns.ts";
+import { createComposer } from "./compose.ts";
+import { type FoundCaption, markCaptions, markFloatContent, markSmallPrint } from "./floats.ts";
+import { markAbstract, markTitleBlock, type TitleBlock } from "./front-matter.ts";
+import { type Furniture, findFurniture } from "./furniture.ts";
+import { type Heading, markHeadings } from "./headings.ts";
+import type { Line } from "./lines.ts";
+import { type BodyStyle, measureBody } from "./measure.ts";
+import { sourceOf } from "./readability.ts";
+import { markReferences } from "./references.ts";
 import type { RawPage } from "./runs.ts";
+import { buildSections } from "./sections.ts";
+import { type Sheet, sheetOf } from "./sheets.ts";
+import { commonest } from "./tally.ts";
+import { ABSTRACT_LABEL } from "./vocabulary.ts";
 
-export function layOut(pages: RawPage[]): Document {
-  const paragraphs = pages
-    .filter((page) => page.runs.length > 0)
-    .map((page) => ({ text: page.runs.map((run) => run.text).join(" "), page: page.number, breaks: [], boxes: [] }));
+/** What the stages found. The text inside figures and tables is in the blocks whose role is "float". */
+export interface Layout {
+  pages: Page[];
+  sheets: Sheet[];
+  body: BodyStyle;
+  furniture: Furniture;
+  /** In reading order. */
+  blocks: Block[];
+  titleBlock: TitleBlock;
+  abstract: Set<Block>;
+  headings: Map<Block, Heading>;
+  captions: FoundCaption[];
+  references: Line[][];
+}
+
+/** The pipeline, from runs of text to blocks that know their role. */
+export function findLayout(rawPages: RawPage[]): Layout {
+  const sources = rawPages.map(sourceOf);
+  const sheets = rawPages.map((page, index) => sheetOf(sources[index] === "text" ? page : { ...page, runs: [] }));
+  const body = measureBody(sheets);
+  const furniture = findFurniture(sheets, rawPages, body);
+  const blocks = readBlocks(sheets, furniture, body);
+  const titleBlock = markTitleBlock(blocks, sheets, body);
+  const captions = markCaptions(blocks, body);
+  const headings = markHeadings(blocks, body);
+  const abstract = markAbstract(blocks, titleBlock, headings, body);
+  markFloatContent(blocks, captions, body, abstract);
+  const references = markReferences(blocks, body);
+  markSmallPrint(blocks, body, abstract);
+
+  const pages = rawPages.map(({ number, width, height }, index): Page => {
+    const label = furniture.labels.get(number);
+    return { number, ...(label && { label }), source: sources[index] ?? "text", width, height };
+  });
+  return { pages, sheets, body, furniture, blocks, titleBlock, abstract, headings, captions, references };
+}
+
+function readBlocks(sheets: Sheet[], furniture: Furniture, body: BodyStyle): Block[] {
+  const pages = sheets.map((sheet) => sheet.pieces.filter((piece) => !furniture.lines.has(piece)));
+  const gutters = pages.map(findGutters);
+  const key = (found: number[]): string => found.map((x) => Math.round(x / 8)).join();
+  const usualKey = commonest(gutters, key, (found) => (found.length > 0 ? 3 : 1));
+  const usual = gutters.find((found) => key(found) === usualKey) ?? [];
+  return pages
+    .flatMap((pieces, index) => findColumns(pieces, guttersFor(pieces, gutters[index] ?? [], usual, body)))
+    .flatMap((column) => findBlocks(column, body));
+}
+
+export function layOut(rawPages: RawPage[]): Document {
+  const layout = findLayout(rawPages);
+  const { blocks, titleBlock, abstract } = layout;
+  const compose = createComposer(layout.sheets);
+  const linesOf = (some: Block[]): Line[] => some.flatMap((block) => block.lines);
+  const withRole = (role: Role): Block[] => blocks.filter((block) => block.role === role);
+  const furniture = [
+    ...[...layout.furniture.lines].filter((line) => wordCount(line.text) > 0),
+    ...layout.sheets.flatMap((sheet) => sheet.turned.map((text) => ({ text, page: sheet.number }))),
+    ...withRole("furniture").map((block) => compose(block.lines)),
+  ].sort((a, b) => a.page - b.page);
   return {
     parserVersion: PARSER_VERSION,
-    title: pages[0]?.runs[0]?.text ?? "",
-    authors: [],
-    abstract: "",
-    pages: pages.map(({ number, width, height, runs }) => ({
-      number,
-      width,
-      height,
-      source: runs.length ? "text" : "unreadable",
-    })),
-    sections: [{ heading: "", level: 1, page: 1, paragraphs }],
-    captions: [],
+    title: withoutScripts(compose(titleBlock.title).text.replace(/ ?(\^\{[^}]*\}|[*∗†‡⋆])+$/, "")),
+    authors: titleBlock.authors,
+    abstract: compose(linesOf([...abstract])).text.replace(ABSTRACT_LABEL, ""),
+    pages: layout.pages,
+    sections: buildSections(blocks, layout.headings, abstract, layout.body, compose),
+    captions: layout.captions.map(({ kind, number, blocks }) => ({ kind, number, ...compose(linesOf(blocks)) })),
     tables: [],
-    footnotes: [],
-    references: [],
-    furniture: [],
+    footnotes: withRole("footnote").map((block) => compose(block.lines)),
+    references: layout.references.map(compose),
+    furniture: [...Map.groupBy(furniture, ({ text }) => text)].map(([text, [first]]) => ({
+      text,
+      page: first?.page ?? 1,
+    })),
   };
 }

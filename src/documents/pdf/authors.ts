@@ -1,0 +1,77 @@
+/** Reads the authors' names from the lines under the title. */
+import { IDEOGRAPH } from "./characters.ts";
+import { type Line, lineOf, rightOf } from "./lines.ts";
+import type { Run } from "./runs.ts";
+
+const NOT_A_NAME =
+  /\b(univ\w*|institut\w*|depart\w*|dept|school|college|faculty|laborator\w*|labs?|cent(er|re)|research|sciences?|engineering|technolog\w*|comput\w*|inc|ltd|corp\w*|group|division|hospital|academy|society|foundation|systems|ieee|acm|member|fellow|usa|street|road|avenue|abstract|received|accepted|editor|article|report|thesis|version|the|of|for|in|on|with|january|february|july|september|october|november|december)\b|大学|学院|研究|中心|实验室|公司|摘要/i;
+const PARTICLE = /^(van|von|de[nrl]?|della|d[aiou]s?|l[ae]|ten|ter|bin|al|el|y)$/;
+const DEGREE = /^(ph\.?d|m\.?d|m\.?sc?|b\.?sc|mph|jr|sr)\.?$/i;
+const SEPARATOR = /\^\{[^}]*\}|[,;，、·•|&*∗†‡§¶⋆✉\d]|\band\b|\bAND\b|^by\b/u;
+
+/** The names are those set like the first of them; affiliations are in another type, or give themselves away. */
+export function findAuthors(lines: Line[]): { names: string[]; lines: Line[] } {
+  const names: string[] = [];
+  const used: Line[] = [];
+  for (const [index, line] of lines.entries()) {
+    const [first] = used;
+    if (first && (Math.abs(line.size - first.size) > 0.04 * first.size || line.font.name !== first.font.name)) continue;
+    const above = lines.findLast(
+      (other, at) => at < index && other.y < line.y - 2 && other.left < line.right && other.right > line.left,
+    );
+    // The lines of an address follow each other closely, and a town can look like a name.
+    const inAddress =
+      first &&
+      above &&
+      !used.includes(above) &&
+      line.y - above.y < 1.45 * line.size &&
+      Math.abs(above.size - line.size) < 0.3;
+    const parts = partsOf(line);
+    const found = parts.filter(isName);
+    if (inAddress || found.length === 0 || found.length < parts.length / 2) continue;
+    if (NOT_A_NAME.test(parts[0] ?? "") && !isName(parts[0] ?? "")) continue;
+    const carried = above && used.includes(above) ? partsOf(above).at(-1) : undefined;
+    const [opening = ""] = parts;
+    if (carried && !IDEOGRAPH.test(carried) && /[\p{L}.]$/u.test(above?.text ?? "") && isSplitName(carried, opening)) {
+      if (isName(carried)) names.pop();
+      if (isName(opening)) found.shift();
+      names.push(`${carried} ${opening}`);
+    }
+    names.push(...found);
+    used.push(line);
+  }
+  return { names: [...new Set(names)], lines: used };
+}
+
+function isSplitName(end: string, start: string): boolean {
+  return (!isName(end) || !isName(start) || end.endsWith(".")) && isName(`${end} ${start}`);
+}
+
+function partsOf(line: Line): string[] {
+  const cells: Run[][] = [];
+  for (const [index, run] of line.runs.entries()) {
+    const before = line.runs[index - 1];
+    if (!before || run.x - rightOf(before) > 0.7 * line.size) cells.push([]);
+    cells.at(-1)?.push(run);
+  }
+  const parts = cells
+    .flatMap((cell) =>
+      (lineOf(cell, line.page)?.text ?? "").replace(/[(（][^)）]*[)）]|\S*@\S*/g, ",").split(SEPARATOR),
+    )
+    .map((part) => part.replace(/^\P{L}+|[^\p{L}.]+$|(?<=\p{Ll}{3}) ?\.$/gu, ""))
+    .filter((part) => part && !DEGREE.test(part) && !/\b(member|fellow|IEEE)\b/i.test(part));
+  // A name of two ideographs is spaced out to the width of three.
+  return parts
+    .join("\n")
+    .replace(/^([\u3400-\u9fff])\n([\u3400-\u9fff])$/gm, "$1$2")
+    .split("\n")
+    .filter(Boolean);
+}
+
+function isName(text: string): boolean {
+  if (NOT_A_NAME.test(text)) return false;
+  if (IDEOGRAPH.test(text)) return /^[\u3400-\u9fff]{2,4}$/.test(text);
+  const words = text.split(/ |(?<=\.)(?=\p{Lu}\p{Ll})/u);
+  const capitalised = (word: string): boolean => /^(d['’])?\p{Lu}[\p{L}\p{M}.'’‐-]*$/u.test(word);
+  return words.length >= 2 && words.length <= 5 && words.every((word) => capitalised(word) || PARTICLE.test(word));
+}

@@ -1,0 +1,180 @@
+/** Finds headings: numbered ones by their sequence, the others by a style that recurs above running text. */
+import { type Block, inCapitals, isEmphasised, isProse } from "./blocks.ts";
+import { endsSentence, IDEOGRAPH, lettersOf, withoutMarks, wordCount } from "./characters.ts";
+import { type BodyStyle, sameSize } from "./measure.ts";
+import { bestSequence, type Reading, readNumber, type SectionNumber } from "./numbering.ts";
+import { commonest } from "./tally.ts";
+import { KEYWORDS_LABEL, namesBackMatter, namesMainPart, namesReferences } from "./vocabulary.ts";
+
+export interface Heading {
+  level: number;
+  number?: string;
+}
+
+interface Candidate {
+  block: Block;
+  index: number;
+  number: SectionNumber | undefined;
+  title: string;
+  style: string;
+  /** How far its type sets it apart from the body: 0 for not at all. */
+  prominence: number;
+  aboveProse: boolean;
+}
+
+const LONGEST_HEADING = 200;
+const NOT_A_HEADING =
+  /^(theorem|lemma|proof|definition|corollary|proposition|remark|example|algorithm|listing|step|case) ?[\d.:]/i;
+
+export function markHeadings(blocks: Block[], body: BodyStyle): Map<Block, Heading> {
+  const flow = blocks.filter((block) => block.role === "body");
+  const candidates = flow.flatMap((block, index) => candidateOf(block, index, flow, body) ?? []);
+  const found = numberedHeadings(candidates);
+  addUnnumbered(candidates, found, body);
+  for (const { block } of found.keys()) block.role = "heading";
+  return new Map([...found].map(([{ block }, heading]) => [block, heading]));
+}
+
+function candidateOf(block: Block, index: number, flow: Block[], body: BodyStyle): Candidate | undefined {
+  const text = withoutMarks(block.text);
+  if (block.lines.length > 3 || text.length > LONGEST_HEADING) return undefined;
+  const number = readNumber(text);
+  const title = number?.title ?? text;
+  const inContents = /(\. ?){4}/.test(text) || (block.last.wideGaps > 0 && / \d+$/.test(text));
+  const gapsAllowed = Number(number !== undefined) + Number(IDEOGRAPH.test(text));
+  if (!namesReferences(title) && (inContents || block.first.wideGaps > gapsAllowed)) return undefined;
+  if (wordCount(title) === 0 || lettersOf(title).length < 0.55 * title.length || /[=,;，。；]$| = /.test(title))
+    return undefined;
+  if (NOT_A_HEADING.test(text) || KEYWORDS_LABEL.test(title)) return undefined;
+
+  const resized = !sameSize(block.size, body.size, body);
+  const emphasised = block.lines.every((line) => isEmphasised(line, body));
+  const capitals = inCapitals(title);
+  const prominence =
+    (resized && block.size > body.size ? 2 : 0) +
+    (emphasised ? 1 + Number(block.font.bold) / 2 : 0) +
+    Number(capitals) -
+    (block.size < 0.85 * body.size ? 1.5 : 0);
+  const aboveProse = flow.slice(index + 1, index + 4).some((next, at, following) => {
+    const onlyHeadingsBetween = following
+      .slice(0, at)
+      .every((other) => other.lines.length <= 3 && isEmphasised(other.first, body));
+    const close =
+      next.page !== block.page ||
+      next.column !== block.column ||
+      next.first.y - block.last.y < 4 * block.size * (at + 1);
+    return onlyHeadingsBetween && close && isProse(next, body) && !next.font.bold;
+  });
+  const style = `${block.font.name} ${Math.round(block.size * 2)} ${capitals}`;
+  return { block, index, number, title, style, prominence, aboveProse };
+}
+
+function weightOf({ block, title, prominence, aboveProse, number }: Candidate): number {
+  const sentence = /[.:]$/.test(title) || /[a-z]{3}\. [A-Z]|[，。]/.test(title);
+  const fillsColumn = block.right > block.column.right - 2 * block.size;
+  if (prominence > 0) return 0.5 + Math.min(prominence, 3) / 2 + Number(aboveProse) / 2 - Number(sentence) * 0.8;
+  const nested = number?.printed.includes(".") || IDEOGRAPH.test(title) || namesMainPart(title);
+  const plausible = prominence === 0 && !sentence && !/^\p{Ll}/u.test(title) && aboveProse && block.lines.length === 1;
+  if (!plausible || fillsColumn) return 0;
+  return nested ? 0.8 : 0.3;
+}
+
+function sequenceOf(candidates: Candidate[], system: Reading["system"]): Map<Candidate, number[]> {
+  const items = candidates.flatMap((item) => {
+    const path = item.number?.readings.find((reading) => reading.system === system)?.path;
+    const weight = weightOf(item);
+    return path && weight > 0 ? [{ item, path, weight }] : [];
+  });
+  // Headings of one depth share a style; a list item that happens to fit the count does not.
+  const first = [...bestSequence(items)];
+  const usual = new Map(
+    [...Map.groupBy(first, ([, path]) => path.length)].map(([depth, group]) => [
+      depth,
+      commonest(
+        group,
+        ([item]) => item.prominence,
+        ([item]) => weightOf(item),
+      ) ?? 0,
+    ]),
+  );
+  return bestSequence(
+    items.filter(
+      ({ item, path }) => item.prominence >= (usual.get(path.length) ?? 0) - 1.4 || namesMainPart(item.title),
+    ),
+  );
+}
+
+function numberedHeadings(candidates: Candidate[]): Map<Candidate, Heading> {
+  const found = new Map<Candidate, Heading>();
+  const add = (sequence: Map<Candidate, number[]>, depth: number): void => {
+    for (const [item, path] of sequence)
+      found.set(item, { level: depth + path.length, number: item.number?.printed ?? "" });
+  };
+  const strength = (sequence: Map<Candidate, number[]>): number =>
+    sequence.keys().reduce((total, item) => total + weightOf(item), 0);
+  const [arabic, roman, chinese] = [
+    sequenceOf(candidates, "arabic"),
+    sequenceOf(candidates, "roman"),
+    sequenceOf(candidates, "chinese"),
+  ];
+  const main = [arabic, roman, chinese].reduce((a, b) => (strength(b) > strength(a) ? b : a));
+  if (main.size < 2 ? !main.keys().some((item) => namesMainPart(item.title)) : strength(main) < 1.5) return found;
+  add(main, 0);
+
+  const starts = [...main.keys()].map((item) => item.index);
+  const end = candidates.find((item) => item.index > (starts.at(-1) ?? 0) && namesReferences(item.title))?.index;
+  const free = (from: number, to = Infinity): Candidate[] =>
+    candidates.filter((item) => item.index > from && item.index < to && !found.has(item) && item.prominence > 0);
+  if (main !== arabic) {
+    for (const [at, start] of starts.entries()) {
+      const lettered = sequenceOf(free(start, starts[at + 1] ?? end), "letter");
+      add(lettered, 1);
+      add(
+        sequenceOf(
+          free(start, starts[at + 1] ?? end).filter((item) => item.aboveProse),
+          "arabic",
+        ),
+        lettered.size ? 2 : 1,
+      );
+    }
+  }
+  const appendices = free(starts.at(-1) ?? 0).filter(
+    (item) => item.prominence > 1 || item.number?.printed.includes("."),
+  );
+  add(sequenceOf(appendices, "letter"), 0);
+  return found;
+}
+
+function addUnnumbered(candidates: Candidate[], found: Map<Candidate, Heading>, body: BodyStyle): void {
+  const numbered = [...found];
+  const levels = new Map(numbered.toReversed().map(([{ style }, { level }]) => [style, level]));
+  const isNamed = ({ title, prominence, aboveProse, block }: Candidate): boolean => {
+    if (/^\p{Ll}/u.test(title) && prominence <= 0) return false;
+    if (namesReferences(title)) return block.first.wideGaps === 0 || IDEOGRAPH.test(title) || prominence > 0;
+    if (namesBackMatter(title) || /^appendix [A-Z\d]\b/i.test(block.text)) return prominence > 0;
+    return numbered.length === 0 && namesMainPart(title) && aboveProse;
+  };
+  const isPlausible = ({ block, title, prominence }: Candidate): boolean =>
+    prominence > 0 &&
+    block.size > 0.88 * body.size &&
+    !/[.:：]$/.test(title) &&
+    !/^[\p{Ll}•(]/u.test(title.replace(/^\p{Ll}\w+ (?=\p{Lu})/u, ""));
+
+  const rest = candidates.filter((item) => !found.has(item));
+  const styles = [...Map.groupBy(rest.filter(isPlausible), (item) => item.style)].filter(([style, members]) => {
+    if (levels.has(style)) return levels.get(style) === 1 && (members[0]?.prominence ?? 0) > 1.5;
+    if (members.some(isNamed) && numbered.length === 0) return true;
+    const good = members.filter((item) => item.aboveProse && !endsSentence(item.title.replace(/\?$/, "")));
+    return numbered.length === 0 && good.length >= 2 && good.length >= 0.6 * members.length;
+  });
+  const rank = ([, [item]]: [string, Candidate[]]): number => (item ? item.block.size + item.prominence / 4 : 0);
+  const top = styles.find(([, members]) => members.some((item) => namesMainPart(item.title)));
+  const ranked = styles
+    .filter((style) => rank(style) <= (top ? rank(top) : Infinity))
+    .sort((a, b) => rank(b) - rank(a));
+  for (const style of styles) {
+    const level = levels.get(style[0]) ?? Math.min(Math.max(ranked.indexOf(style), 0) + 1, 3);
+    for (const item of style[1]) if (item.aboveProse) found.set(item, { level });
+  }
+  for (const item of rest) if (!found.has(item) && isNamed(item)) found.set(item, { level: 1 });
+}
