@@ -1,5 +1,5 @@
 import { readMessage } from "./blocks.ts";
-import { BOT_ID, BOT_USER, CHANNELS, refuseUnless, TEAM, USERS } from "./workspace.ts";
+import { BOT_ID, BOT_USER, CHANNELS, directOf, refuseUnless, TEAM, USERS } from "./workspace.ts";
 
 const parsed = (value) => (typeof value === "string" ? JSON.parse(value) : value);
 
@@ -46,7 +46,8 @@ export function createMethods(workspace) {
     return { messages: shown, has_more, response_metadata: { next_cursor: has_more ? String(end) : "" } };
   }
 
-  function postMessage(args) {
+  function postMessage(given) {
+    const args = USERS.includes(given.channel) ? { ...given, channel: directOf(given.channel) } : given;
     requireMember(args.channel);
     const content = contentOf(workspace, args);
     if (content.seen.links.length > 0 && (args.unfurl_links !== "false" || args.unfurl_media !== "false")) {
@@ -96,7 +97,7 @@ export function createMethods(workspace) {
     refuseUnless(USERS.includes(id), "user_not_found");
     const profile = { display_name: "", real_name: `User ${USERS.indexOf(id) + 1}` };
     const locale = include_locale === "true" ? "en-US" : undefined;
-    return { user: { id, name: id.toLowerCase(), profile, is_admin: id === USERS[0], locale } };
+    return { user: { id, team_id: TEAM, name: id.toLowerCase(), profile, is_admin: id === USERS[0], locale } };
   }
 
   function fileOf(id) {
