@@ -18,6 +18,6 @@ const TIER_3_INTERVAL_MS = 1200;
 
 export function slackPaces(effect: Effect, place: Place): Pace[] {
   return effect === "post"
-    ? [{ key: `slack:post:${place.channel}`, intervalMs: POST_INTERVAL_MS, burst: 3 }]
-    : [{ key: `slack:${effect}:${place.workspace ?? ""}`, intervalMs: TIER_3_INTERVAL_MS, burst: 5 }];
+    ? [{ key: `post:${place.channel}`, intervalMs: POST_INTERVAL_MS, burst: 3 }]
+    : [{ key: `${effect}:${place.workspace ?? ""}`, intervalMs: TIER_3_INTERVAL_MS, burst: 5 }];
 }

@@ -9,7 +9,7 @@ export const USERS = ["U0001", "U0002", "U0003", "U0004", "U0005", "U0006"];
 export const CHANNELS = ["C0PAPERS", "C0OTHER"];
 export const directOf = (user) => `D${user.slice(1)}`;
 
-export const EMOJI = { "📖": "book", "👍": "+1", "👎": "-1", "👀": "eyes", "🔖": "bookmark" };
+export const EMOJI = { __proto__: null, "📖": "book", "👍": "+1", "👎": "-1", "👀": "eyes", "🔖": "bookmark" };
 
 /** An answer of `{ok: false}`. */
 export class Refusal extends Error {}
