@@ -6,7 +6,14 @@ import { type BodyStyle, sameSize } from "./measure.ts";
 import { readNumber } from "./numbering.ts";
 import type { Font } from "./runs.ts";
 import { commonest, greatest, least, quantile, sum } from "./tally.ts";
-import { ABSTRACT_LABEL, CAPTION_LABEL, KEYWORDS_LABEL, LIST_MARK, namesReferences } from "./vocabulary.ts";
+import {
+  ABSTRACT_LABEL,
+  CAPTION_LABEL,
+  CHAPTER_LABEL,
+  KEYWORDS_LABEL,
+  LIST_MARK,
+  namesReferences,
+} from "./vocabulary.ts";
 
 export type Role = "body" | "heading" | "caption" | "float" | "footnote" | "reference" | "furniture";
 
@@ -58,11 +65,19 @@ export function blockOf(lines: Line[], column: Column): Block[] {
 export function findBlocks(column: Column, body: BodyStyle): Block[] {
   const groups: Line[][] = [];
   for (const [index, line] of column.lines.entries()) {
-    const group = groups.at(-1);
+    const group = groupAbove(line, groups);
     if (group && !startsBlock(line, group, column.lines[index + 1], column, body)) group.push(line);
     else groups.push([line]);
   }
   return groups.flatMap((lines) => blockOf(lines, column));
+}
+
+/** The latest group over the line, which is not the last one when two things stand side by side. */
+function groupAbove(line: Line, groups: Line[][]): Line[] | undefined {
+  return groups.slice(-4).findLast((group) => {
+    const last = group.at(-1);
+    return last !== undefined && line.left < last.right && line.right > last.left;
+  });
 }
 
 /** Whether a line is set throughout in fonts other than the body's. */
@@ -91,7 +106,7 @@ function startsBlock(line: Line, group: Line[], below: Line | undefined, column:
   const [first = line, above = line] = [group[0], group.at(-1)];
   const em = Math.max(line.size, above.size);
   const drop = (line.y - above.y) / em;
-  if (line.left > above.right || line.right < above.left) return true;
+  if (group.length === 1 && CHAPTER_LABEL.test(above.text) && line.size > 1.15 * body.size && drop < 5) return false;
   const carriesOn = /^\p{Ll}/u.test(line.text) && !endsSentence(above.text);
   if (!sameSize(line.size, above.size, body) && !(carriesOn && Math.abs(line.size - above.size) < 0.1 * em))
     return true;
@@ -116,7 +131,14 @@ function startsBlock(line: Line, group: Line[], below: Line | undefined, column:
       (line.wideGaps > 0 && roomLeft(column.right)) ||
       (closed && roomLeft(edge) && group.length > 1)
     );
-  if (line.wideGaps > 1 !== above.wideGaps > 1 && !carriesOn && (closed || roomLeft(edge) || above.wideGaps > 1))
+  const justified =
+    group.length === 1 && isEmphasised(line, body) && line.font === above.font && readNumber(above.text);
+  if (
+    !justified &&
+    line.wideGaps > 1 !== above.wideGaps > 1 &&
+    !carriesOn &&
+    (closed || roomLeft(edge) || above.wideGaps > 1)
+  )
     return true;
   if (carriesOn) return false;
 

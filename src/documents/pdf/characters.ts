@@ -59,7 +59,7 @@ export function unusedEms(character: string): number {
 }
 
 export const withoutScripts = (text: string): string => text.replace(/[\^_]\{([^}]*)\}/g, "$1");
-export const withoutMarks = (text: string): string => text.replace(/\^\{[^}]*\}/g, "");
+
 export const lettersOf = (text: string): string => text.toLowerCase().replace(/\P{L}/gu, "");
 export const endsSentence = (text: string): boolean =>
   /[.!?:。．！？：]["'”’)\]]*(\^\{[^}]*\})?$/.test(text.slice(-40));
@@ -67,4 +67,10 @@ export const endsSentence = (text: string): boolean =>
 /** Words of running text, where two ideographs count as one. */
 export function wordCount(text: string): number {
   return text.match(/[\u3400-\u9fff]{1,2}|[^\P{L}\u3400-\u9fff]{2,}/gu)?.length ?? 0;
+}
+
+/** pdf.js reads the letter-spacing of a heading as spaces: "A B S T R A C T". */
+export function closeUp(text: string): string {
+  if (!/^(\d[\d.]* )?\p{Lu}( \p{L}){4,}$/u.test(text)) return text;
+  return text.replace(/(?<=\p{L}) (?=\p{Ll})|(?<=\p{Lu}) /gu, "");
 }

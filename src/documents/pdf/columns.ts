@@ -1,7 +1,8 @@
 /** Finds a page's columns and puts its lines in reading order. */
-import { type Line, lineOf } from "./lines.ts";
+import { type Line, lineOf, rightOf } from "./lines.ts";
 import type { BodyStyle } from "./measure.ts";
-import { greatest, least, quantile } from "./tally.ts";
+import { greatest, least, quantile, sum } from "./tally.ts";
+import { CAPTION_LABEL, namesReferences } from "./vocabulary.ts";
 
 /** A stretch of one column, or of text across all columns. */
 export interface Column {
@@ -11,16 +12,21 @@ export interface Column {
   right: number;
 }
 
+const WIDEST_INDENT = 40;
+
 const isLong = (line: Line): boolean => line.right - line.left > 9 * line.size;
 
-/** The middles of the strips that part long lines on their left from long lines on their right. */
+/** The strips that part long lines on their left from long lines on their right. */
 export function findGutters(pieces: Line[]): number[] {
   const long = pieces.filter(isLong);
   const starts = [...Map.groupBy(long, (line) => Math.round(line.left / 4)).values()].filter(
     (group) => group.length > 2,
   );
   const candidates = starts.flatMap((group) => {
-    const x = least(group, (line) => line.left) - 3;
+    const x = clearestBefore(
+      least(group, (line) => line.left),
+      pieces,
+    );
     const before = long.filter((line) => line.right <= x);
     const after = long.filter((line) => line.left >= x);
     const top = Math.max(...[before, after].map((side) => least(side, (line) => line.y)));
@@ -33,10 +39,25 @@ export function findGutters(pieces: Line[]): number[] {
   const gutters: number[] = [];
   for (const { x } of candidates.sort((a, b) => a.crossing - b.crossing || b.support - a.support)) {
     const holdsColumn = (other: number): boolean =>
-      long.filter((line) => line.left >= Math.min(x, other) && line.right <= Math.max(x, other)).length >= 8;
+      long.filter((line) => line.left >= Math.min(x, other) && line.right <= Math.max(x, other)).length >= 6;
     if (gutters.every(holdsColumn)) gutters.push(x);
   }
   return gutters.sort((a, b) => a - b);
+}
+
+/** The right side of the widest clear strip before `start`, which may be the indent of a numbered list. */
+function clearestBefore(start: number, pieces: Line[]): number {
+  const near = pieces.filter((line) => line.right > start - WIDEST_INDENT && line.left < start);
+  const covers = Array.from({ length: WIDEST_INDENT }, (_, step) =>
+    sum(near, (line) => Number(line.left < start - step - 1 && line.right > start - step - 1)),
+  );
+  const fewest = Math.min(...covers);
+  const strips = covers
+    .map((cover) => (cover <= fewest + 1 ? " " : "x"))
+    .join("")
+    .matchAll(/ +/g);
+  const [widest] = [...strips].sort((a, b) => b[0].length - a[0].length);
+  return start - (widest?.index ?? 0) - 3;
 }
 
 /** A page with too little text to show its gutters takes those of the document, if its lines keep clear of them. */
@@ -58,17 +79,34 @@ export function findColumns(pieces: Line[], gutters: number[]): Column[] {
   // Text across the columns parts the page into bands, each read column by column.
   const bands: { across: boolean; lines: Line[] }[] = [];
   let lastAcross: Line | undefined;
-  for (const line of lines.toSorted((a, b) => a.y - b.y)) {
+  // Of two level lines, the one further left comes first.
+  const height = (line: Line): number => line.y + 2 * Math.max(laneOf(line), 0);
+  for (const line of lines.toSorted((a, b) => height(a) - height(b))) {
     const across = laneOf(line) < 0 || (lastAcross !== undefined && endsWideParagraph(line, lastAcross, lines));
     lastAcross = laneOf(line) < 0 ? line : undefined;
-    if (bands.at(-1)?.across !== across) bands.push({ across, lines: [] });
+    if (bands.at(-1)?.across !== across || (laneOf(line) === 0 && opensListAcross(line, lanes.get(1) ?? [])))
+      bands.push({ across, lines: [] });
     bands.at(-1)?.lines.push(line);
   }
   return bands.flatMap((band) =>
     [...Map.groupBy(band.lines, (line) => (band.across ? -1 : laneOf(line)))]
       .sort(([a], [b]) => a - b)
-      .map(([lane, members]) => ({ lines: joinRows(members), ...(edges.get(lane) ?? edgesOf(members)) })),
+      .map(([lane, members]) => ({
+        lines: joinRows(members),
+        ...((members.filter(isLong).length < 8 && edges.get(lane)) || edgesOf(members)),
+      })),
   );
+}
+
+/** Some journals end the text in level columns and start the references afresh beneath them. */
+function opensListAcross(line: Line, nextColumn: Line[]): boolean {
+  if (!namesReferences(line.text) && !/^(\[1\]|\^\{1\}|1\.) ?\p{Lu}/u.test(line.text)) return false;
+  const above = greatest(nextColumn, (other) => (other.y < line.y - line.size ? other.y : -Infinity));
+  const below = least(nextColumn, (other) => (other.y < line.y - line.size ? Infinity : other.y));
+  const resumes = nextColumn.find((other) => other.y === below);
+  const ends = nextColumn.find((other) => other.y === above);
+  if (!resumes || !ends || resumes.size >= ends.size) return false;
+  return line.y - above > 2 * line.size && below - line.y < 3 * line.size;
 }
 
 function endsWideParagraph(line: Line, above: Line, lines: Line[]): boolean {
@@ -120,8 +158,9 @@ function joinPieces(pieces: Line[], laneOf: (line: Line) => number): Line[] {
   });
 }
 
-/** A note in the margin is level with a line of the text, but far from it and in another size. */
+/** Level but separate: two captions side by side, or a note in the margin, far off and in another size. */
 function isBeside(a: Line, b: Line): boolean {
+  if (CAPTION_LABEL.test(a.text) && CAPTION_LABEL.test(b.text)) return true;
   return (
     Math.abs(a.size - b.size) > 0.1 * a.size &&
     b.left - a.right > 1.5 * a.size &&
@@ -138,9 +177,24 @@ function joinRows(lines: Line[]): Line[] {
     else rows.push([line]);
   }
   return rows.flatMap((row) =>
-    mergeWhere(
-      row.sort((a, b) => a.left - b.left),
-      (last, next) => Math.abs(next.left - last.right) < 2.5 * last.size && !isBeside(last, next),
-    ),
+    mergeWhere(interleave(row.sort((a, b) => a.left - b.left)), (last, next) => {
+      const reach = Math.min(last.text.length, next.text.length) <= 8 ? 3.5 : 0.8;
+      return Math.abs(next.left - last.right) < reach * last.size && !isBeside(last, next);
+    }),
   );
+}
+
+/** Some files paint a line's roman words first and then fill the holes with its italics and marks. */
+function interleave(row: Line[]): Line[] {
+  const merged: Line[] = [];
+  for (const line of row) {
+    const last = merged.at(-1);
+    const overlaps = last !== undefined && line.left < last.right - last.size;
+    const runs = overlaps ? [...last.runs, ...line.runs].sort((a, b) => a.x - b.x) : [];
+    const fits = runs.every((run, at) => rightOf(run) < (runs[at + 1]?.x ?? Infinity) + 0.5 * run.size);
+    const whole = overlaps && fits ? lineOf(runs, line.page) : undefined;
+    if (whole) merged.pop();
+    merged.push(whole ?? line);
+  }
+  return merged;
 }

@@ -70,7 +70,7 @@ async function readPage(page: PDFPageProxy, fonts: Map<string, Font>): Promise<R
     spaceBefore = item.str.endsWith(" ");
     characters += text.length;
   }
-  const needsOperators = unnamed.size > 0 || characters < SPARSE_CHARACTERS;
+  const needsOperators = unnamed.size > 0 || page.pageNumber <= 2 || characters < SPARSE_CHARACTERS;
   const art = needsOperators ? await readOperators(page, fonts) : undefined;
   const { width, height } = viewport;
   return { number: page.pageNumber, width, height, runs, art: content ? art : "drawing" };
@@ -83,7 +83,8 @@ async function readOperators(page: PDFPageProxy, fonts: Map<string, Font>): Prom
   for (const [id, font] of fonts) {
     if (font.name !== id || !page.commonObjs.has(id)) continue;
     const loaded: { name?: unknown } | null = page.commonObjs.get(id);
-    Object.assign(font, describeFont(typeof loaded?.name === "string" ? loaded.name : `${id} unnamed`));
+    const name = typeof loaded?.name === "string" ? loaded.name : "";
+    Object.assign(font, describeFont(name && name !== "Type3" ? name : `Unnamed ${id.split("_").at(-1)}`));
   }
   const { width, height } = page.getViewport({ scale: 1 });
   // Pictures are left out of the list, but the scaling that places each one remains.

@@ -72,6 +72,10 @@ function captionEvidence(block: Block, rest: string, before: Block | undefined, 
     before.column === block.column
   )
     return 0;
+  // A figure's caption has the figure above it, not the paragraph before.
+  const underText =
+    before?.column === block.column && block.first.y - before.last.y < 2.2 * block.size && isProse(before, body);
+  if (underText && /^F/.test(block.text) && !resized && !punctuated) return 0;
   const centred = block.left - block.column.left > 3 * block.size;
   const capital = !IDEOGRAPH.test(rest) && /^ \p{Lu}/u.test(rest);
   return (
@@ -121,6 +125,14 @@ export function markFloatContent(
         if (block.role === "heading" || abstract.has(block)) break;
         if (block.role !== "body") continue;
         if (sameSize(block.size, body.size, body) && readsAsBody(block, body)) break;
+        // Methods and back matter are often set small; a table's notes are shorter than this.
+        if (
+          block.lines.length > 5 &&
+          block.size > 0.85 * body.size &&
+          block.lines.every((line) => line.wideGaps === 0) &&
+          isProse(block, body)
+        )
+          break;
         block.role = "float";
       }
     }
@@ -147,6 +159,13 @@ export function markSmallPrint(blocks: Block[], body: BodyStyle, abstract: Set<B
       if (block.role !== "body" || abstract.has(block)) continue;
       if (!isSmall(block)) {
         inNotes = false;
+        const starred = /^(\^\{|[*†‡])/.test(block.text) && block.lines.length < 4 && wordCount(block.text) > 2;
+        if (
+          starred &&
+          page[index + 1]?.column !== block.column &&
+          prose.some((other) => other.column === block.column && other !== block)
+        )
+          block.role = "footnote";
         const tabular =
           block.lines.length > 2 && block.lines.filter((line) => line.wideGaps > 1).length > 0.6 * block.lines.length;
         if (tabular && prose.length > 0 && !/[=≤≥]/.test(block.text)) block.role = "float";

@@ -1,7 +1,7 @@
 /** Finds the title, the authors and the abstract, and takes the title block out of the body. */
 import { findAuthors } from "./authors.ts";
 import { type Block, isProse } from "./blocks.ts";
-import { endsSentence, lettersOf, wordCount } from "./characters.ts";
+import { endsSentence, lettersOf, withoutScripts, wordCount } from "./characters.ts";
 import type { Heading } from "./headings.ts";
 import type { Line } from "./lines.ts";
 import { type BodyStyle, sameSize } from "./measure.ts";
@@ -17,7 +17,7 @@ export interface TitleBlock {
 }
 
 const MASTHEAD =
-  /^((the |international )*journal of|proceedings of|(ieee|acm) transactions|arxiv:)|^((original|research|review|regular|short|open|technical) ?)+(articles?|papers?|access|report|research)?$|https?:|www\.|学报$/i;
+  /^((\w+ ){0,2}journal of|proceedings of|(ieee|acm) transactions|arxiv:)|^((original|research|review|regular|short|open|technical) ?)+(articles?|papers?|access|report|research)?$|^https?:|^www\.|学报$/i;
 const ABSTRACT_WORDS = 35;
 const TITLE_PAGES = 3;
 
@@ -34,22 +34,32 @@ export function markTitleBlock(blocks: Block[], sheets: Sheet[], body: BodyStyle
   const opening = early.findIndex((block) => opensBody(block) && readNumber(block.text));
   const labelled = early
     .slice(0, opening < 0 ? undefined : opening)
-    .find((block) => ABSTRACT_LABEL.test(block.text) && !/^\p{Ll}{2,} \p{Ll}{2}/u.test(block.text));
-  const below = page.filter((block) => block.first.y > titleEnd);
+    .find(
+      (block) =>
+        (ABSTRACT_LABEL.test(block.text) || (block.page === sheet?.number && /^summary$/i.test(block.text))) &&
+        !/^\p{Ll}{2,} \p{Ll}{2}/u.test(block.text),
+    );
+  const sidebar = page.filter((block) => inSidebar(block, title, body));
+  const below = page.filter((block) => block.first.y > titleEnd && !sidebar.includes(block));
   const paragraph = below.find((block) => opensBody(block) || readsAsAbstract(block, body));
   const start = labelled && (labelled.page === sheet?.number || !paragraph) ? labelled : paragraph;
   const startY = start?.page === sheet?.number && start ? start.first.y : Infinity;
 
-  const [left, right] = [title[0]?.left ?? 0, title[0]?.right ?? 0];
-  const isSidebar = (line: Line): boolean => line.size < 0.9 * body.size && (line.right < left || line.left > right);
+  const isSidebar = (line: Line): boolean => sidebar.some((block) => block.lines.includes(line));
   const authors = findAuthors(
     lines.filter((line) => line.y > titleEnd && line.y < startY - 2 && !isSidebar(line)).slice(0, 60),
   );
+  const authorsEnd = (authors.lines.at(-1)?.y ?? titleEnd) + 4 * body.size;
   const claimed = new Set([...title, ...authors.lines]);
   for (const block of page) {
     // Without a sign of where the paper begins, as on an invoice, nothing but a line of title is taken.
     const isPaper = start !== undefined && (start === labelled || authors.names.length > 0);
-    const above = isPaper && block.last.y < startY - 2 && block !== start;
+    const precedes =
+      block.last.y < startY - 2 &&
+      (!start ||
+        blocks.indexOf(block) < blocks.indexOf(start) ||
+        (block.first.y <= authorsEnd && title.concat(authors.lines).some((line) => line.right > block.left)));
+    const above = isPaper && block !== start && (precedes || sidebar.includes(block));
     if (
       above ||
       block.lines.every((line) => (isPaper ? claimed.has(line) : title.includes(line) && line.size > body.size * 1.1))
@@ -58,6 +68,12 @@ export function markTitleBlock(blocks: Block[], sheets: Sheet[], body: BodyStyle
   }
   const unlabelled = start && !opensBody(start) && authors.names.length > 0 ? start : undefined;
   return { title, authors: authors.names, abstractStart: labelled ?? unlabelled };
+}
+
+/** A narrow column of dates, licences and addresses, beside the title's. */
+function inSidebar({ column, left, right }: Block, title: Line[], body: BodyStyle): boolean {
+  const beside = title.length > 0 && title.every((line) => right < line.left || left > line.right);
+  return beside && column.right - column.left < 0.7 * body.width;
 }
 
 function readsAsAbstract(block: Block, body: BodyStyle): boolean {
@@ -92,7 +108,12 @@ function findTitle(lines: Line[], pageHeight: number, body: BodyStyle): Line[] {
     const substance = [0.2, 0.5, 0.75, 0.9][wordCount(text)] ?? 1;
     const size = Math.min(first.size, 2.4 * body.size) * (first.font.bold ? 1.08 : 1);
     const isHeading = namesMainPart(readNumber(text)?.title ?? text);
-    return size * substance * (MASTHEAD.test(text) || isHeading ? 0.4 : 1) * (1 - (0.3 * first.y) / pageHeight);
+    return (
+      size *
+      substance *
+      (MASTHEAD.test(withoutScripts(text)) || isHeading ? 0.4 : 1) *
+      (1 - (0.3 * first.y) / pageHeight)
+    );
   };
   return groups.reduce((found, group) => (scoreOf(group) > scoreOf(found) ? group : found), []);
 }
@@ -105,7 +126,7 @@ export function markAbstract(
   body: BodyStyle,
 ): Set<Block> {
   if (!start) return new Set();
-  const labelOnly = wordCount(start.text.replace(ABSTRACT_LABEL, "")) === 0;
+  const labelOnly = wordCount(start.text) === 1;
   start.role = labelOnly ? "heading" : "body";
   if (labelOnly) headings.set(start, { level: 1 });
   const found: Block[] = labelOnly ? [] : [start];
@@ -117,7 +138,7 @@ export function markAbstract(
       const sameType = sameSize(block.size, last.size, body);
       const close = block.column === last.column && block.first.y - last.last.y < (body.leading + 1.3) * block.size;
       if (!sameType && !endsSentence(last.text)) continue;
-      if (!sameType || (endsSentence(last.text) && !(close && ABSTRACT_LABEL.test(start.text)))) break;
+      if (!sameType || (endsSentence(last.text) && !(close && (labelOnly || ABSTRACT_LABEL.test(start.text))))) break;
     }
     found.push(block);
   }

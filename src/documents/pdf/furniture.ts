@@ -84,7 +84,11 @@ function marginLines(sheet: Sheet, body: BodyStyle): Line[] {
   const bottom = greatest(sheet.pieces, (line) => line.y);
   const lowest = sheet.pieces.filter((line) => line.y > bottom - 3 && bottom > 0.7 * sheet.height);
   const isFolio = foot.length === 0 && lowest.length === 1 && lowest.every((line) => PAGE_NUMBER.test(line.text));
-  return [...outer((line) => line.y, MARGIN_SHARE + 0.03), ...(isFolio ? lowest : foot)];
+  const textEdge = greatest(sheet.pieces, (line) => (line.text.length > 8 ? line.right : 0));
+  const inCorner = sheet.pieces.filter(
+    (line) => line.left > textEdge + line.size && line.y < MARGIN_SHARE * sheet.height && PAGE_NUMBER.test(line.text),
+  );
+  return [...outer((line) => line.y, MARGIN_SHARE + 0.03), ...(isFolio ? lowest : foot), ...inCorner];
 }
 
 /** Short text in large type at the same place on most pages, and notices in the margin beside the text. */

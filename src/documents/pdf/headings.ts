@@ -1,9 +1,9 @@
 /** Finds headings: numbered ones by their sequence, the others by a style that recurs above running text. */
 import { type Block, inCapitals, isEmphasised, isProse } from "./blocks.ts";
-import { endsSentence, IDEOGRAPH, lettersOf, withoutMarks, wordCount } from "./characters.ts";
+import { endsSentence, IDEOGRAPH, lettersOf, withoutScripts, wordCount } from "./characters.ts";
 import { type BodyStyle, sameSize } from "./measure.ts";
 import { bestSequence, type Reading, readNumber, type SectionNumber } from "./numbering.ts";
-import { commonest } from "./tally.ts";
+import { commonest, greatest } from "./tally.ts";
 import { KEYWORDS_LABEL, namesBackMatter, namesMainPart, namesReferences } from "./vocabulary.ts";
 
 export interface Heading {
@@ -36,14 +36,14 @@ export function markHeadings(blocks: Block[], body: BodyStyle): Map<Block, Headi
 }
 
 function candidateOf(block: Block, index: number, flow: Block[], body: BodyStyle): Candidate | undefined {
-  const text = withoutMarks(block.text);
+  const text = withoutScripts(block.text);
   if (block.lines.length > 3 || text.length > LONGEST_HEADING) return undefined;
   const number = readNumber(text);
   const title = number?.title ?? text;
   const inContents = /(\. ?){4}/.test(text) || (block.last.wideGaps > 0 && / \d+$/.test(text));
-  const gapsAllowed = Number(number !== undefined) + Number(IDEOGRAPH.test(text));
+  const gapsAllowed = (number ? 1 + 3 * (block.lines.length - 1) : 0) + Number(IDEOGRAPH.test(text));
   if (!namesReferences(title) && (inContents || block.first.wideGaps > gapsAllowed)) return undefined;
-  if (wordCount(title) === 0 || lettersOf(title).length < 0.55 * title.length || /[=,;，。；]$| = /.test(title))
+  if (wordCount(title) === 0 || lettersOf(title).length < 0.55 * title.length || /[=,;，。；]$| = |^\[/.test(title))
     return undefined;
   if (NOT_A_HEADING.test(text) || KEYWORDS_LABEL.test(title)) return undefined;
 
@@ -119,6 +119,7 @@ function numberedHeadings(candidates: Candidate[]): Map<Candidate, Heading> {
   ];
   const main = [arabic, roman, chinese].reduce((a, b) => (strength(b) > strength(a) ? b : a));
   if (main.size < 2 ? !main.keys().some((item) => namesMainPart(item.title)) : strength(main) < 1.5) return found;
+  if (isOnlyAList([...main.keys()], candidates)) return found;
   add(main, 0);
 
   const starts = [...main.keys()].map((item) => item.index);
@@ -145,6 +146,23 @@ function numberedHeadings(candidates: Candidate[]): Map<Candidate, Heading> {
   return found;
 }
 
+/** A numbered list in a paper whose real headings, which stand out more or frame it, have no numbers. */
+function isOnlyAList(sequence: Candidate[], candidates: Candidate[]): boolean {
+  if (
+    sequence.some(
+      (item) => /introduction|conclu|method|result|引言|结论/i.test(item.title) && wordCount(item.title) < 6,
+    )
+  )
+    return false;
+  const unnumbered = candidates.filter((item) => !item.number && item.aboveProse && item.prominence > 0);
+  if (unnumbered.filter((item) => namesMainPart(item.title)).length >= 2) return true;
+  const onOnePage = sequence.every((item) => item.block.page === sequence[0]?.block.page);
+  const stronger = unnumbered.filter((item) => item.prominence > greatest(sequence, (other) => other.prominence));
+  return (
+    stronger.length > 3 && (onOnePage || sequence.filter((item) => item.aboveProse).length < 0.7 * sequence.length)
+  );
+}
+
 function addUnnumbered(candidates: Candidate[], found: Map<Candidate, Heading>, body: BodyStyle): void {
   const numbered = [...found];
   const levels = new Map(numbered.toReversed().map(([{ style }, { level }]) => [style, level]));
@@ -156,25 +174,41 @@ function addUnnumbered(candidates: Candidate[], found: Map<Candidate, Heading>, 
   };
   const isPlausible = ({ block, title, prominence }: Candidate): boolean =>
     prominence > 0 &&
+    wordCount(title) <= 22 &&
+    !/[a-z]{3}\. [A-Z]|^\d+\. /.test(block.text) &&
     block.size > 0.88 * body.size &&
     !/[.:：]$/.test(title) &&
-    !/^[\p{Ll}•(]/u.test(title.replace(/^\p{Ll}\w+ (?=\p{Lu})/u, ""));
+    !/^[•(]/.test(title) &&
+    (prominence > 2 || !/^\p{Ll}+(?! \p{Lu})\b/u.test(title));
 
   const rest = candidates.filter((item) => !found.has(item));
   const styles = [...Map.groupBy(rest.filter(isPlausible), (item) => item.style)].filter(([style, members]) => {
     if (levels.has(style)) return levels.get(style) === 1 && (members[0]?.prominence ?? 0) > 1.5;
     if (members.some(isNamed) && numbered.length === 0) return true;
     const good = members.filter((item) => item.aboveProse && !endsSentence(item.title.replace(/\?$/, "")));
-    return numbered.length === 0 && good.length >= 2 && good.length >= 0.6 * members.length;
+    const [{ prominence = 0 } = {}] = members;
+    if (numbered.length === 0) return good.length >= (prominence > 2 ? 1 : 2) && good.length >= 0.6 * members.length;
+    const terse = good.filter((item) => item.block.lines.length === 1 && wordCount(item.title) <= 10);
+    return prominence > 1 && terse.length >= 2 && terse.length >= 0.6 * members.length;
   });
   const rank = ([, [item]]: [string, Candidate[]]): number => (item ? item.block.size + item.prominence / 4 : 0);
   const top = styles.find(([, members]) => members.some((item) => namesMainPart(item.title)));
   const ranked = styles
     .filter((style) => rank(style) <= (top ? rank(top) : Infinity))
     .sort((a, b) => rank(b) - rank(a));
+  // Styles that first appear after the references belong to forms, checklists and reviews.
+  const end = rest.findLast((item) => namesReferences(item.title))?.index ?? Infinity;
+  const deepest = greatest(numbered, ([, { level }]) => level);
   for (const style of styles) {
-    const level = levels.get(style[0]) ?? Math.min(Math.max(ranked.indexOf(style), 0) + 1, 3);
-    for (const item of style[1]) if (item.aboveProse) found.set(item, { level });
+    const level =
+      levels.get(style[0]) ?? (numbered.length > 0 ? deepest + 1 : Math.min(Math.max(ranked.indexOf(style), 0) + 1, 3));
+    for (const item of style[1])
+      if (
+        item.aboveProse &&
+        !isNamed(item) &&
+        (item.index < end || style[1].some((other) => other.index < end && other.aboveProse))
+      )
+        found.set(item, { level });
   }
   for (const item of rest) if (!found.has(item) && isNamed(item)) found.set(item, { level: 1 });
 }

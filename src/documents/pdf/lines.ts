@@ -1,5 +1,5 @@
 /** Gathers runs into lines, in the order in which the file paints them. */
-import { combiningAccent, mendCharacters, unusedEms } from "./characters.ts";
+import { closeUp, combiningAccent, mendCharacters, unusedEms } from "./characters.ts";
 import type { Font, Run } from "./runs.ts";
 import { commonest, greatest, least, sum } from "./tally.ts";
 
@@ -123,7 +123,7 @@ function spell(runs: Run[], main: Run): { text: string; wideGaps: number } {
     const opening = script && !open;
     if (opening ? gap > 0.24 : gap > SPACE || (run.spaceBefore && gap > 0.08)) text += " ";
     if (opening) text += `${script}{`;
-    text += accent ? accent + run.text.slice(1).trimStart() : run.text;
+    text += accent ? accent + run.text.slice(1).replace(/^ (?=\p{Ll})/u, "") : closeUp(run.text);
     open = script;
     right = Math.max(right ?? -Infinity, rightOf(run));
   }

@@ -19,7 +19,7 @@ export interface BodyStyle {
 /** The body is measured on the opening pages, before small-type references and appendices can outweigh it. */
 const OPENING_SHARE = 0.6;
 
-export function measureBody(sheets: Sheet[]): BodyStyle {
+export function measureBody(sheets: Sheet[], scanned: boolean): BodyStyle {
   const opening = sheets.slice(0, Math.max(3, Math.ceil(sheets.length * OPENING_SHARE)));
   const pieces = opening.flatMap((sheet) => sheet.pieces);
   const long = pieces.filter((piece) => piece.right - piece.left > 12 * piece.size);
@@ -30,8 +30,9 @@ export function measureBody(sheets: Sheet[]): BodyStyle {
   const pairs = prose.slice(1).flatMap((line, at) => {
     const above = prose[at] ?? line;
     const drop = (line.y - above.y) / size;
+    const change = Math.abs(line.size - above.size) / size;
     const isBody = Math.abs(line.size - size) < 0.06 * size;
-    return isBody && drop > 0.9 && drop < 3 ? [{ drop, resized: Math.abs(line.size - above.size) > 0.02 * size }] : [];
+    return isBody && drop > 0.9 && drop < 3 ? [{ drop, resized: drop < 1.4 && change > 0.02 && change < 0.1 }] : [];
   });
   return {
     size,
@@ -46,7 +47,7 @@ export function measureBody(sheets: Sheet[]): BodyStyle {
         body.map((line) => line.right - line.left),
         0.7,
       ) ?? 400,
-    sizeTolerance: sum(pairs, (pair) => Number(pair.resized)) > 0.12 * pairs.length ? 0.14 : 0.045,
+    sizeTolerance: scanned || sum(pairs, (pair) => Number(pair.resized)) > 0.08 * pairs.length ? 0.14 : 0.045,
   };
 }
 

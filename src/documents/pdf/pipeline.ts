@@ -37,7 +37,10 @@ export interface Layout {
 export function findLayout(rawPages: RawPage[]): Layout {
   const sources = rawPages.map(sourceOf);
   const sheets = rawPages.map((page, index) => sheetOf(sources[index] === "text" ? page : { ...page, runs: [] }));
-  const body = measureBody(sheets);
+  const body = measureBody(
+    sheets,
+    rawPages.slice(0, 2).every((page) => page.art === "full-page picture"),
+  );
   const furniture = findFurniture(sheets, rawPages, body);
   const blocks = readBlocks(sheets, furniture, body);
   const titleBlock = markTitleBlock(blocks, sheets, body);
@@ -79,7 +82,9 @@ export function layOut(rawPages: RawPage[]): Document {
   ].sort((a, b) => a.page - b.page);
   return {
     parserVersion: PARSER_VERSION,
-    title: withoutScripts(compose(titleBlock.title).text.replace(/ ?(\^\{[^}]*\}|[*∗†‡⋆])+$/, "")),
+    title: withoutScripts(
+      compose(titleBlock.title).text.replace(/ ?(\^\{[^}]*\}|[*∗†‡⋆])+$| \[v[^\]]*\d[^\]]*\]$/, ""),
+    ),
     authors: titleBlock.authors,
     abstract: compose(linesOf([...abstract])).text.replace(ABSTRACT_LABEL, ""),
     pages: layout.pages,

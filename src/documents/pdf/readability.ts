@@ -6,8 +6,12 @@ const STAMP_CHARACTERS = 200;
 const ENOUGH_TO_JUDGE = 150;
 
 export function sourceOf(page: RawPage): Page["source"] {
-  const text = page.runs.map((run) => (run.spaceBefore ? ` ${run.text}` : run.text)).join("");
-  if (!/\S/.test(text)) return page.art ? "unreadable" : "blank";
+  // Plots draw their points with thousands of symbols.
+  const text = page.runs
+    .filter((run) => !/dingbat|wingding/i.test(run.font.name))
+    .map((run) => (run.spaceBefore ? ` ${run.text}` : run.text))
+    .join("");
+  if (!/\S/.test(text)) return page.art || page.runs.length > 0 ? "unreadable" : "blank";
   if (page.art === "full-page picture" && text.length < STAMP_CHARACTERS) return "unreadable";
   return isGarbled(text) ? "unreadable" : "text";
 }

@@ -23,7 +23,7 @@ export function markReferences(blocks: Block[], body: BodyStyle): Line[][] {
   );
   const starts = headings.length > 0 ? headings.map((index) => index + 1) : unheadedStart(blocks);
   return starts.flatMap((start) => {
-    const end = blocks.findIndex((block, index) => index >= start && block.role === "heading");
+    const end = blocks.findIndex((block, index) => index >= start && (block.role === "heading" || isLabel(block)));
     const following = blocks.slice(start, end < 0 ? undefined : end).filter((block) => block.role === "body");
     const size =
       commonest(
@@ -39,6 +39,11 @@ export function markReferences(blocks: Block[], body: BodyStyle): Line[][] {
     if (heading && headings.length > 0 && entries.length > 0) heading.role = "reference";
     return entries;
   });
+}
+
+/** Such as "Affiliation:" or "Correspondence:", which opens what follows the list. */
+function isLabel(block: Block): boolean {
+  return block.font.bold && /^\p{L}[\p{L} ]{5,30}:$/u.test(block.text);
 }
 
 /** Physics journals print no heading: the list is the last run of dated entries that counts from 1. */

@@ -25,7 +25,7 @@ export interface RawPage {
   height: number;
   /** In the order in which the file paints them. */
   runs: Run[];
-  /** What the page shows besides text; known only for pages with little text. */
+  /** What the page shows besides text; known only for the opening pages and those with little text. */
   art?: "full-page picture" | "drawing" | undefined;
   /** The label that the file gives the page, which may or may not be printed on it. */
   declaredLabel?: string | undefined;
@@ -37,6 +37,6 @@ const ITALIC = /ital|obli|slant|[-.,](b?i|\w*it)(\+\w+)?$|^(cm|sf|ec)(bx|ss)?(ti
 
 /** A font's weight and slant, as far as its name tells. */
 export function describeFont(fullName: string): Font {
-  const name = fullName.replace(/^[A-Z]{6}\+/, "");
+  const name = fullName.replace(/^[A-Z]{6}\+|~\w+$/g, "");
   return { name, bold: BOLD.test(name), italic: ITALIC.test(name) };
 }

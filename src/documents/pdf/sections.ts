@@ -1,12 +1,15 @@
 /** Joins body blocks into paragraphs, across columns, pages and floats, and files them under their headings. */
 import type { Section } from "../document.ts";
 import { type Block, isProse } from "./blocks.ts";
-import { endsSentence, withoutMarks, wordCount } from "./characters.ts";
+import { endsSentence, withoutScripts, wordCount } from "./characters.ts";
 import type { Compose } from "./compose.ts";
 import type { Heading } from "./headings.ts";
 import { type BodyStyle, sameSize } from "./measure.ts";
 import { ABSTRACT_LABEL, KEYWORDS_LABEL, LIST_MARK } from "./vocabulary.ts";
 
+type Draft = Omit<Section, "paragraphs"> & { blocks: Block[] };
+
+const FOOTNOTE_MARK = /(?<=\p{L}{3}|\W)\^\{[^}]*\}$/u;
 /** How many stray blocks may lie between the halves of a sentence that a column break has parted. */
 const MOST_STRAYS = 6;
 
@@ -17,25 +20,27 @@ export function buildSections(
   body: BodyStyle,
   compose: Compose,
 ): Section[] {
-  const drafts: (Omit<Section, "paragraphs"> & { blocks: Block[] })[] = [];
+  const drafts: Draft[] = [];
+  let current: Draft | undefined;
   let inAbstract = false;
   for (const block of blocks) {
     const heading = block.role === "heading" ? headings.get(block) : undefined;
     if (heading) {
-      drafts.push({
-        heading: withoutMarks(compose(block.lines).text).trim(),
-        ...heading,
-        page: block.page,
-        blocks: [],
-      });
-      inAbstract = ABSTRACT_LABEL.test(block.text);
+      const text = withoutScripts(compose(block.lines).text.replace(FOOTNOTE_MARK, "")).trim();
+      current = { heading: text, ...heading, page: block.page, blocks: [] };
+      drafts.push(current);
+      inAbstract = false;
     } else if (block.role === "body") {
-      if (drafts.length === 0 || inAbstract !== abstract.has(block)) {
-        inAbstract = abstract.has(block);
-        const label = inAbstract ? /\p{L}[\p{L} ]*\p{L}/u.exec(ABSTRACT_LABEL.exec(block.text)?.[0] ?? "")?.[0] : "";
-        drafts.push({ heading: label ?? "", level: 1, page: block.page, blocks: [] });
+      const crossesAbstract = inAbstract !== abstract.has(block);
+      inAbstract = abstract.has(block);
+      if (!current || (crossesAbstract && current.blocks.length > 0)) {
+        const label = inAbstract ? ABSTRACT_LABEL.exec(block.text)?.[0].replace(/\P{L}/gu, "") : "";
+        current = { heading: label ?? "", level: 1, page: block.page, blocks: [] };
+        drafts.push(current);
       }
-      drafts.at(-1)?.blocks.push(block);
+      const before = drafts.at(-2);
+      if (before && resumesAfterBox(block, current, before, body)) current = before;
+      current.blocks.push(block);
     }
   }
   return drafts.map(({ blocks, ...section }) => ({
@@ -44,7 +49,17 @@ export function buildSections(
   }));
 }
 
-export function joinBlocks(blocks: Block[], body: BodyStyle): Block[][] {
+/** A box with its own heading and type can interrupt a section in the middle of a sentence. */
+function resumesAfterBox(block: Block, box: Draft, section: Draft, body: BodyStyle): boolean {
+  const end = section.blocks.at(-1);
+  if (!end || box.number || box.blocks.length === 0 || !/^\p{Ll}/u.test(block.text) || endsSentence(end.text))
+    return false;
+  const isLikeEnd = (other: Block): boolean =>
+    other.font.name === end.font.name && sameSize(other.size, end.size, body);
+  return isProse(end, body) && isLikeEnd(block) && !box.blocks.some(isLikeEnd);
+}
+
+function joinBlocks(blocks: Block[], body: BodyStyle): Block[][] {
   const paragraphs: Block[][] = [];
   for (const block of blocks) {
     const recent = paragraphs.slice(-MOST_STRAYS);

@@ -7,6 +7,8 @@ export const CAPTION_LABEL =
 export const ABSTRACT_LABEL = /^[[【]?(?:a ?b ?s ?t ?r ?a ?c ?t\b|(?:内容)?[摘提] ?要)[\]】]?\s*[.:：—–-]*\s*/i;
 export const KEYWORDS_LABEL =
   /^[[【]?(key ?words?|index terms|ccs concepts|categories and subject|general terms|(acm|pacs|msc|jel|ams) |subject areas|additional key|author keywords|关键词|关键字|中图)/i;
+/** A number on a line of its own, above the chapter's title. */
+export const CHAPTER_LABEL = /^(chapter \d+|appendix [A-Z]|第.{1,2}章)$/i;
 export const LIST_MARK = /^([•◦▪■●∙·*–-]|\(?\d{1,2}[.)]|\(?[a-z]\)|\([ivx]+\)|\[\d+\])\s/;
 
 const REFERENCES =
