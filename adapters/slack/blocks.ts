@@ -1,6 +1,6 @@
 import type { types } from "@slack/bolt";
 import type { Button, Span } from "../../src/chat/cards.ts";
-import { sendable, textOf } from "../shared/spans.ts";
+import { sendable } from "../shared/spans.ts";
 import { shorten, spansOf, type TextBlock } from "../shared/split.ts";
 import { BUTTON_LABEL_LENGTH, CHARACTERS_PER_BLOCK } from "./limits.ts";
 
@@ -77,7 +77,10 @@ export function buttonBlock(buttons: Button[]): types.KnownBlock {
   };
 }
 
-export function measureSpan(span: Span): number {
-  if (typeof span !== "string" && span.kind === "link") return span.text.length + span.url.length;
-  return textOf(span).length + (typeof span !== "string" && span.kind === "mention" ? span.accountId.length : 0);
+/** With the comma that follows it in a list. */
+export function jsonBytes(value: object): number {
+  return Buffer.byteLength(JSON.stringify(value)) + 1;
 }
+
+export const measureSpan = (span: Span): number => jsonBytes(element(span));
+export const LIST_ITEM_BYTES = jsonBytes(section([]));

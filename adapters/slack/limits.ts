@@ -2,8 +2,11 @@ import type { Effect, Pace } from "../../src/chat/adapter.ts";
 import type { Place } from "../../src/chat/events.ts";
 
 export const BLOCKS_PER_MESSAGE = 50;
-/** Slack documents this only for Markdown blocks, but is reported to refuse any message a little past it. */
-export const CHARACTERS_PER_MESSAGE = 12_000;
+/**
+ * Undocumented: `msg_blocks_too_long` is reported near 13,200 characters, and sooner for rich text
+ * (slackapi/bolt-js#2509, #2867). Nobody knows what Slack counts, so this counts the most it could: the blocks' JSON.
+ */
+export const BYTES_PER_MESSAGE = 13_000;
 export const CHARACTERS_PER_BLOCK = 3000;
 export const BUTTONS_PER_BLOCK = 25;
 export const BUTTON_LABEL_LENGTH = 75;

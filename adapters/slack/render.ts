@@ -2,9 +2,9 @@ import type { types } from "@slack/bolt";
 import { type Block, type Button, type Card, paragraph, plainText } from "../../src/chat/cards.ts";
 import { cleanBlock } from "../shared/clean-block.ts";
 import { sendable } from "../shared/spans.ts";
-import { pack, shorten, sizeOf, spansOf, splitBlock, splitSpans } from "../shared/split.ts";
+import { pack, shorten, spansOf, splitBlock, splitSpans } from "../shared/split.ts";
 import { tableAsFile, tableAsText } from "../shared/table.ts";
-import { buttonBlock, codeBlock, escapedLabel, measureSpan, textBlock } from "./blocks.ts";
+import { buttonBlock, codeBlock, escapedLabel, jsonBytes, LIST_ITEM_BYTES, measureSpan, textBlock } from "./blocks.ts";
 import * as limits from "./limits.ts";
 
 export interface MessagePart {
@@ -26,19 +26,15 @@ export type SlackPart = MessagePart | UploadPart;
 interface Piece {
   kind: "piece";
   block: types.KnownBlock;
-  size: number;
   plain: string;
   isHeading?: boolean;
 }
-
-/** A bullet and a line end. */
-const BULLET_SIZE = 3;
 
 function codePieces(text: string): Piece[] {
   return splitSpans([sendable(text)], limits.CHARACTERS_PER_BLOCK, measureSpan)
     .map(plainText)
     .filter((plain) => plain.trim())
-    .map((plain) => ({ kind: "piece", block: codeBlock(plain), size: plain.length, plain }));
+    .map((plain) => ({ kind: "piece", block: codeBlock(plain), plain }));
 }
 
 function upload(name: string, data: Uint8Array, description?: string): (Piece | UploadPart)[] {
@@ -63,11 +59,10 @@ function piecesOf(block: Block): (Piece | UploadPart)[] {
       return upload(block.name, block.data);
     default:
       return cleanBlock(block)
-        .flatMap((clean) => splitBlock(clean, limits.CHARACTERS_PER_BLOCK, measureSpan, BULLET_SIZE))
+        .flatMap((clean) => splitBlock(clean, limits.CHARACTERS_PER_BLOCK, measureSpan, LIST_ITEM_BYTES))
         .map((short) => ({
           kind: "piece",
           block: textBlock(short),
-          size: sizeOf(spansOf(short), measureSpan) + (short.kind === "list" ? short.items.length * BULLET_SIZE : 0),
           plain: short.kind === "list" ? short.items.map(plainText).join(" ") : plainText(spansOf(short)),
           isHeading: short.kind === "heading",
         }));
@@ -78,14 +73,13 @@ function buttonPieces(buttons: Button[]): Piece[] {
   return pack(buttons, (row) => row.length <= limits.BUTTONS_PER_BLOCK).map((row) => ({
     kind: "piece",
     block: buttonBlock(row),
-    size: row.length * limits.BUTTON_LABEL_LENGTH,
     plain: "",
   }));
 }
 
 function fitsOneMessage(group: (Piece | UploadPart)[]): boolean {
-  const size = group.reduce((sum, item) => sum + (item.kind === "piece" ? item.size : Infinity), 0);
-  return group.length <= limits.BLOCKS_PER_MESSAGE && size <= limits.CHARACTERS_PER_MESSAGE;
+  const size = group.reduce((sum, item) => sum + (item.kind === "piece" ? jsonBytes(item.block) : Infinity), 0);
+  return group.length <= limits.BLOCKS_PER_MESSAGE && size <= limits.BYTES_PER_MESSAGE;
 }
 
 function message(pieces: Piece[]): MessagePart {

@@ -43,9 +43,9 @@ test("small print is small unless mrkdwn would change it", () => {
   expect(kindOf("d_k * d_v")).toBe("rich_text");
 });
 
-test("a note of ten sections and 9,000 characters is one message", () => {
-  const item = ["A claim. ".repeat(33), link("p. 3", "https://arxiv.org/pdf/1706.03762v7#page=3")];
-  const blocks = Array.from({ length: 10 }, () => [heading("Method"), list([item, item, item])]).flat();
+test("a note of eight sections and 24 cited claims is one message", () => {
+  const item = ["A claim. ".repeat(28), link("p. 3", "https://arxiv.org/pdf/1706.03762v7#page=3")];
+  const blocks = Array.from({ length: 8 }, () => [heading("Method"), list([item, item, item])]).flat();
   expect(shown({ blocks, buttons: [{ id: "a", label: "Ask" }] })).toHaveLength(1);
 });
 

@@ -3,8 +3,8 @@
 const decode = (text) => text.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
 const STYLED = /(?<![\p{L}\p{N}])([*_~`])(\S(?:[^\n]*?\S)??)\1(?![\p{L}\p{N}])/gu;
 
-/** Slack does not document it, but refuses messages a little past this with `msg_blocks_too_long`. */
-const MESSAGE_CHARACTERS = 13_000;
+/** The strictest reading of an undocumented limit, past which Slack answers `msg_blocks_too_long`. */
+const MESSAGE_BYTES = 13_200;
 
 export function readMessage({ text = "", blocks = [], link_names = false, parse = "none" }) {
   const seen = { text: "", buttons: [], links: [], pings: [], faults: [] };
@@ -37,10 +37,10 @@ export function readMessage({ text = "", blocks = [], link_names = false, parse 
   }
 
   function inline(element) {
-    if (element.type === "text") return sized(element.text, MESSAGE_CHARACTERS, "rich text");
+    if (element.type === "text") return sized(element.text, MESSAGE_BYTES, "rich text");
     if (element.type === "link") {
       seen.links.push(sized(element.url, 3000, "link address"));
-      return sized(element.text ?? element.url, MESSAGE_CHARACTERS, "link label");
+      return sized(element.text ?? element.url, MESSAGE_BYTES, "link label");
     }
     const target = { user: element.user_id, broadcast: element.range, usergroup: element.usergroup_id }[element.type];
     check(target, `unknown rich text element ${element.type}`);
@@ -90,6 +90,6 @@ export function readMessage({ text = "", blocks = [], link_names = false, parse 
   // Beside blocks, `text` shows only in notifications, but its mentions still count.
   const fallback = mrkdwn(text, !link_names && parse !== "full", blocks.length > 0 ? [] : seen.links);
   seen.text = blocks.length > 0 ? blocks.map(readBlock).filter(Boolean).join("\n") : fallback;
-  check(blocks.length === 0 || seen.text.length <= MESSAGE_CHARACTERS, "msg_blocks_too_long");
+  check(Buffer.byteLength(JSON.stringify(blocks)) <= MESSAGE_BYTES, "msg_blocks_too_long");
   return seen;
 }
