@@ -1,7 +1,7 @@
 import type { Phrase } from "./wording/phrase.ts";
 
 interface FailureOptions {
-  /** Trying again later may succeed, so a queued job is retried before anyone is told. */
+  /** Trying again later may succeed, so the message comes with a button that does. */
   temporary?: boolean;
   retryAfterMs?: number;
   cause?: unknown;

@@ -22,6 +22,11 @@ export const coreSettings = {
     30_000,
   ),
   CARREL_RETRY_MS: wholeNumber("The first wait before a retry; later waits are longer.").default(2000),
+  CARREL_PACE_FACTOR: z.coerce
+    .number({ error: "must be a number" })
+    .positive("must be above 0")
+    .default(1)
+    .describe("Multiplies the waits that keep Carrel within the chat platforms' rate limits."),
   CARREL_READS_AT_ONCE: wholeNumber("Papers that one process reads at the same time.").default(4),
 };
 

@@ -1,0 +1,63 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { basename, join } from "node:path";
+import type { Adapter } from "../../src/chat/adapter.ts";
+import type { Card } from "../../src/chat/cards.ts";
+import type { Account, Place } from "../../src/chat/events.ts";
+import { CarrelError } from "../../src/errors.ts";
+import { randomId, sha256 } from "../../src/storage/keys.ts";
+import { terminalWords } from "../../src/wording/terminal.ts";
+import { renderText } from "./render.ts";
+
+export interface Shown {
+  messageId: string;
+  card: Card;
+  text: string;
+}
+
+export function terminalUser(name: string): { sender: Account; place: Place } {
+  return {
+    sender: { platform: "terminal", id: name, name },
+    place: { platform: "terminal", channel: name, direct: true },
+  };
+}
+
+/** A direct chat on a screen that cannot be edited: each post and each edit is handed to `show`. */
+export function createTerminalAdapter(filesDir: string, prefix: string, show: (shown: Shown) => void): Adapter<Card> {
+  function save(name: string, data: Uint8Array): string {
+    const folder = join(filesDir, sha256(data).slice(0, 8));
+    mkdirSync(folder, { recursive: true });
+    const path = join(folder, basename(name));
+    writeFileSync(path, data);
+    return path;
+  }
+  const print = async (card: Card, messageId = randomId()): Promise<string> => {
+    show({ messageId, card, text: renderText(card, save) });
+    return messageId;
+  };
+  const nothing = async (): Promise<void> => {};
+  return {
+    platform: "terminal",
+    readEmoji: "📖",
+    start: nothing,
+    stop: nothing,
+    remove: nothing,
+    offerRead: nothing,
+    render: async (card) => [card],
+    paces: () => [],
+    post: (_place, card) => print(card),
+    edit: async (_place, messageId, card) => void (await print(card, messageId)),
+    whisper: async (_place, _account, card) => void (await print(card)),
+    isAdmin: async () => true,
+    commandLine: (name) => `${prefix}${name}`,
+    async download({ handle }, _maxBytes, signal) {
+      try {
+        return await readFile(handle, { signal });
+      } catch (cause) {
+        const code = cause instanceof Error && "code" in cause ? String(cause.code) : "";
+        if (code === "ENOENT") throw new CarrelError("file_not_found", terminalWords.noFile(handle), { cause });
+        throw new CarrelError("file_unreadable", terminalWords.unreadable(handle, code), { cause });
+      }
+    },
+  };
+}

@@ -1,0 +1,80 @@
+import type { Db } from "mongodb";
+import { commandIn } from "../commands/recognise.ts";
+import type { Services } from "../services.ts";
+import { barePaperLinks } from "../sources/references.ts";
+import { defineCollection, EXPIRY_INDEX, inDays, insertOnce } from "../storage/collections.ts";
+import { fingerprint } from "../storage/keys.ts";
+import type { Inbox } from "./adapter.ts";
+import { drainJob } from "./drain.ts";
+import { type ChatEvent, channelKey, conversationKey, type Place } from "./events.ts";
+import { posts } from "./outbox.ts";
+import { type Arrival, receivedEvents } from "./received.ts";
+
+/** Long enough to drop any redelivery, and to follow a reply to someone's earlier message. */
+const REMEMBERED_DAYS = 30;
+
+const turnCounters = defineCollection<{ _id: string; last: number; expiresAt: Date }>("turnCounters", [EXPIRY_INDEX]);
+
+/** The id under which an event is logged, and by which its posts and jobs are keyed. */
+export const requestIdOf = (event: ChatEvent): string => fingerprint(event.place.platform, event.id);
+
+/** Works out the thread from the message that an event points to, as not every platform says. */
+async function locate(db: Db, event: ChatEvent): Promise<Arrival> {
+  const { place } = event;
+  const channel = channelKey(place);
+  const isOnMessage = event.kind === "button" || event.kind === "reaction";
+  const target = isOnMessage ? event.messageId : event.kind === "joined" ? undefined : event.replyTo;
+  const ours = target ? await posts(db).findOne({ channel, messageIds: target }) : null;
+  const theirs = target && !ours ? await receivedEvents(db).findOne({ channel, messageId: target }) : null;
+  const known: Place | undefined = ours?.place ?? theirs?.place;
+  const root = isOnMessage ? undefined : ours?.messageIds[0];
+  const origin = { ...place, topic: place.topic ?? known?.topic, thread: place.thread ?? known?.thread ?? root };
+  const ownMessage = event.kind === "joined" ? undefined : (ours?.messageIds[0] ?? event.messageId);
+  const thread = origin.thread ?? (place.direct ? undefined : ownMessage);
+  return { event, origin, place: { ...origin, thread }, repliesToCarrel: !isOnMessage && ours !== null };
+}
+
+/** Talk between people at the top of a channel is none of Carrel's business, and is never stored. */
+function isChatter({ event, origin }: Arrival): boolean {
+  if (event.kind !== "message" || origin.direct || origin.thread || event.mentionsCarrel) return false;
+  return event.files.length === 0 && barePaperLinks(event.text).length === 0;
+}
+
+async function store(services: Services, event: ChatEvent): Promise<void> {
+  const { db, queue, registry } = services;
+  const arrival = await locate(db, event);
+  if (isChatter(arrival)) return;
+  const _id = requestIdOf(event);
+  const isUrgent = commandIn(registry, arrival)?.command?.urgent;
+  const line = `${queue.lane} ${isUrgent ? _id : conversationKey(arrival.place)}`;
+  const expiresAt = inDays(REMEMBERED_DAYS);
+  const counter = await turnCounters(db).findOneAndUpdate(
+    { _id: line },
+    { $inc: { last: 1 }, $set: { expiresAt } },
+    { upsert: true, returnDocument: "after" },
+  );
+  const messageId = event.kind === "message" || event.kind === "command" ? event.messageId : undefined;
+  const { place } = arrival;
+  const row = { _id, line, number: counter?.last ?? 0, channel: channelKey(place), messageId, place, expiresAt };
+  await insertOnce(receivedEvents(db).insertOne({ ...row, waiting: arrival, unfinishedTries: 0 }));
+  // Also for a repeat: the first delivery may have been stored by a process that died before this line.
+  await queue.enqueue(drainJob, { requestId: _id }, { key: _id, tags: [`request:${_id}`] });
+}
+
+export function createInbox(services: Services): Inbox {
+  // Events of one channel are stored one at a time, so that they are numbered in the order they came.
+  const storing = new Map<string, Promise<void>>();
+  return {
+    accept(event) {
+      const channel = channelKey(event.place);
+      const stored = (storing.get(channel) ?? Promise.resolve()).then(() => store(services, event));
+      const settled = stored
+        .catch(() => {})
+        .then(() => {
+          if (storing.get(channel) === settled) storing.delete(channel);
+        });
+      storing.set(channel, settled);
+      return stored;
+    },
+  };
+}

@@ -1,0 +1,34 @@
+import type { Language } from "../wording/phrase.ts";
+
+const HAN = /\p{Script=Han}/gu;
+const KANA = /[\p{Script=Hiragana}\p{Script=Katakana}]/u;
+const ENGLISH_WORDS = /\b(what|why|how|which|who|when|where|does|do|did|is|are|was|were|can|please|explain|tell)\b/gi;
+
+/** The language that an instruction names, as "in Chinese" does. */
+export function languageNamed(text: string): Language | undefined {
+  if (/\bin (simplified )?(chinese|mandarin)\b|用?中文/i.test(text)) return "zh";
+  if (/\bin english\b|用英[文语]/i.test(text)) return "en";
+  return undefined;
+}
+
+/** The language of a request, where its words show one. An id or an English title shows none. */
+export function languageOf(text: string): Language | undefined {
+  const han = KANA.test(text) ? 0 : (text.match(HAN)?.length ?? 0);
+  const english = text.match(ENGLISH_WORDS)?.length ?? 0;
+  // "What does 知识图谱 mean?" is English, and "BERT 的 loss 是什么" is Chinese.
+  if (english > 0 && (han === 0 || /^\W*[a-z]+ [a-z]+/i.test(text))) return "en";
+  return han >= 2 ? "zh" : undefined;
+}
+
+export function isQuestion(text: string): boolean {
+  const opening = /^(what|why|how|which|who|when|where|does|do|did|is|are|was|were|explain|tell me)\b/i;
+  return /[?？]/.test(text) || opening.test(text.trim()) || /什么|为何|如何|怎么|怎样|多少|哪|是否|吗/.test(text);
+}
+
+/** Thanks, agreement or an emoji, which wants no answer. */
+export function isPleasantry(text: string): boolean {
+  const words = text.replace(/:[\w+-]+:/g, "").replace(/[^\p{L}\p{N}]+/gu, " ");
+  const pleasant =
+    /\b(thanks?|thank you|thx|ty|ok(ay)?|cool|nice|great|got it|wow|lol|a lot|so much)\b|谢谢|多谢|好的|收到|明白了?/gi;
+  return words.replace(pleasant, "").trim() === "";
+}

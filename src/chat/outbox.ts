@@ -1,0 +1,204 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Db, Filter } from "mongodb";
+import type { Settings } from "../settings/settings.ts";
+import { defineCollection } from "../storage/collections.ts";
+import { awaitTurn, holdBack, type Rate, tryTurn } from "../storage/pacer.ts";
+import { type Adapter, DeliveryError, type Effect } from "./adapter.ts";
+import type { Card } from "./cards.ts";
+import { type Account, channelKey, type Place } from "./events.ts";
+
+const MOST_TRIES = 4;
+/** A longer wait is left to the queue, so that it holds no worker. */
+const LONGEST_WAIT_MS = 60_000;
+
+export interface Envelope {
+  /** A card is posted once under its key, however often a handler runs. */
+  key: string;
+  place: Place;
+  requestId: string;
+  /** Whose library or shelf the place draws on. */
+  owner: string;
+  /** The files that the card tells of, so that it can be erased with them. */
+  fileIds?: string[];
+  replyHandle?: string;
+}
+
+export interface Posted {
+  _id: string;
+  channel: string;
+  place: Place;
+  requestId: string;
+  owner: string;
+  fileIds: string[];
+  /** One for each part that has been delivered. */
+  messageIds: string[];
+  /** How many parts have been tried; more than were delivered means that one may have got through unseen. */
+  tried: number;
+  postedAt: Date;
+}
+
+export const posts = defineCollection<Posted>("posts", [
+  { key: { channel: 1, messageIds: 1 } },
+  { key: { fileIds: 1 } },
+]);
+
+const isGone = (error: unknown): boolean => error instanceof DeliveryError && error.fault === "gone";
+
+/** Everything that Carrel says passes here: once, within the platform's rates, and with bounded retries. */
+export class Outbox {
+  readonly #db: Db;
+  readonly #settings: Settings;
+  readonly #adapters: Map<string, Adapter>;
+
+  constructor(db: Db, settings: Settings, adapters: Adapter[]) {
+    this.#db = db;
+    this.#settings = settings;
+    this.#adapters = new Map(adapters.map((adapter) => [adapter.platform, adapter]));
+  }
+
+  adapter(place: Place): Adapter {
+    const adapter = this.#adapters.get(place.platform);
+    if (!adapter) throw new DeliveryError("temporary", `${place.platform} is not connected to this process`);
+    return adapter;
+  }
+
+  /** Posts whatever of the card has not been posted under this key, and returns its first message's id. */
+  async post(envelope: Envelope, card: Card): Promise<string> {
+    const parts = await this.adapter(envelope.place).render(card);
+    return this.#postRest(await this.#record(envelope), parts, envelope);
+  }
+
+  /** Makes the key show this card, by editing what is there or else by posting it. */
+  async show(envelope: Envelope, card: Card): Promise<string> {
+    const posted = await this.#record(envelope);
+    const { place } = posted;
+    const adapter = this.adapter(place);
+    const parts = await adapter.render(card);
+    try {
+      for (const [index, messageId] of posted.messageIds.slice(0, parts.length).entries()) {
+        await this.#send("edit", place, () => adapter.edit(place, messageId, parts[index]));
+      }
+    } catch (error) {
+      if (!isGone(error)) throw error;
+      // Someone deleted the message, but the result is still owed.
+      await this.#erase(posted, posted.messageIds);
+      return this.#postRest({ ...posted, messageIds: [], tried: 0 }, parts, { ...envelope, key: `${envelope.key}+` });
+    }
+    await this.#erase(posted, posted.messageIds.slice(parts.length));
+    return this.#postRest(posted, parts, envelope);
+  }
+
+  /** An edit that is worth making only if the platform's budget has room now, as progress is. */
+  async showIfFree(key: string, card: Card): Promise<void> {
+    const posted = await posts(this.#db).findOne({ _id: key });
+    const messageId = posted?.messageIds[0];
+    if (!posted || !messageId) return;
+    for (const rate of this.#rates("edit", posted.place)) if ((await tryTurn(this.#db, rate)) > 0) return;
+    const adapter = this.adapter(posted.place);
+    const [part] = await adapter.render(card);
+    await adapter.edit(posted.place, messageId, part);
+  }
+
+  async whisper(place: Place, account: Account, card: Card, replyHandle?: string): Promise<void> {
+    const adapter = this.adapter(place);
+    for (const part of await adapter.render(card)) {
+      await this.#send("post", place, () => adapter.whisper(place, account, part, replyHandle));
+    }
+  }
+
+  offerRead(place: Place, messageId: string): Promise<void> {
+    return this.#send("react", place, () => this.adapter(place).offerRead(place, messageId));
+  }
+
+  /** Deletes posts, and returns how many messages had to stay because their platform refused or is not connected. */
+  async removeAll(filter: Filter<Posted>): Promise<number> {
+    let left = 0;
+    // The latest go first, as some platforms keep a stub of a message that still has replies.
+    for (const posted of await posts(this.#db).find(filter).sort({ postedAt: -1 }).toArray()) {
+      try {
+        if (!this.#adapters.has(posted.place.platform)) throw new DeliveryError("forbidden", "not connected");
+        await this.#erase(posted, posted.messageIds);
+        await posts(this.#db).deleteOne({ _id: posted._id });
+      } catch (error) {
+        if (!(error instanceof DeliveryError) || error.fault === "temporary" || error.fault === "throttled")
+          throw error;
+        if (posted.place.platform !== "terminal") left += posted.messageIds.length;
+      }
+    }
+    return left;
+  }
+
+  async #record({ key, place, requestId, owner, fileIds = [] }: Envelope): Promise<Posted> {
+    const fresh = {
+      channel: channelKey(place),
+      place,
+      requestId,
+      owner,
+      messageIds: [],
+      tried: 0,
+      postedAt: new Date(),
+    };
+    const posted = await posts(this.#db).findOneAndUpdate(
+      { _id: key },
+      { $setOnInsert: fresh, $addToSet: { fileIds: { $each: fileIds } } },
+      { upsert: true, returnDocument: "after" },
+    );
+    return posted as Posted;
+  }
+
+  async #postRest(posted: Posted, parts: unknown[], { key, replyHandle }: Envelope): Promise<string> {
+    const { _id, place, messageIds } = posted;
+    for (let index = messageIds.length; index < parts.length; index++) {
+      await posts(this.#db).updateOne({ _id }, { $set: { tried: index + 1 } });
+      const messageId = await this.#send("post", place, (mayHaveArrived) =>
+        this.adapter(place).post(place, parts[index], {
+          key: `${key}#${index}`,
+          repeated: mayHaveArrived || posted.tried > index,
+          replyHandle: index === 0 ? replyHandle : undefined,
+        }),
+      );
+      messageIds.push(messageId);
+      await posts(this.#db).updateOne({ _id }, { $set: { messageIds } });
+    }
+    return messageIds[0] ?? "";
+  }
+
+  async #erase({ _id, place }: Posted, messageIds: string[]): Promise<void> {
+    for (const messageId of messageIds) {
+      try {
+        await this.#send("remove", place, () => this.adapter(place).remove(place, messageId));
+      } catch (error) {
+        if (!isGone(error)) throw error;
+      }
+      await posts(this.#db).updateOne({ _id }, { $pull: { messageIds: messageId } });
+    }
+  }
+
+  #rates(effect: Effect, place: Place): Rate[] {
+    return this.adapter(place)
+      .paces(effect, place)
+      .map(({ key, intervalMs, burst }) => ({
+        key: `${place.platform}:${key}`,
+        intervalMs: Math.ceil(intervalMs * this.#settings.CARREL_PACE_FACTOR),
+        burst,
+      }));
+  }
+
+  async #send<Result>(effect: Effect, place: Place, call: (mayHaveArrived: boolean) => Promise<Result>) {
+    const rates = this.#rates(effect, place);
+    let mayHaveArrived = false;
+    for (let tries = 1; ; tries++) {
+      for (const rate of rates) await awaitTurn(this.#db, rate);
+      try {
+        return await call(mayHaveArrived);
+      } catch (error) {
+        if (!(error instanceof DeliveryError) || !["throttled", "temporary"].includes(error.fault)) throw error;
+        const waitMs = error.retryAfterMs ?? (this.#settings.CARREL_RETRY_MS / 4) * 2 ** tries;
+        if (error.fault === "throttled" && rates[0]) await holdBack(this.#db, rates[0], waitMs);
+        if (tries === MOST_TRIES || waitMs > LONGEST_WAIT_MS) throw error;
+        mayHaveArrived ||= error.fault === "temporary";
+        await sleep(waitMs);
+      }
+    }
+  }
+}

@@ -1,0 +1,101 @@
+import { once } from "node:events";
+import { Command, CommanderError } from "commander";
+import { CarrelError } from "../errors.ts";
+import type { Settings } from "../settings/settings.ts";
+import { summaries } from "../wording/commands.ts";
+import type { OnceOptions } from "./once.ts";
+
+/** How long running work may take to finish after SIGTERM, before it is handed back to the queue. */
+const DRAIN_MS = 20_000;
+
+/** These need a channel, a thread or a running task, and one command in a terminal has none. */
+const CHAT_ONLY = ["mute", "unmute", "uploads", "cancel", "help"];
+
+async function settings(): Promise<Settings> {
+  const [{ loadSettings }, { readEnvFile }] = await Promise.all([
+    import("../settings/settings.ts"),
+    import("../settings/env-file.ts"),
+  ]);
+  // Libraries read proxy settings from the environment, so the file's values go there.
+  for (const [name, value] of Object.entries(readEnvFile(".env"))) process.env[name] ||= value;
+  return loadSettings(process.env);
+}
+
+async function serveUntilStopped(): Promise<void> {
+  const [{ serve }, { createLog }, loaded] = await Promise.all([import("./serve.ts"), import("../log.ts"), settings()]);
+  const running = await serve(loaded, createLog(loaded, "stderr"));
+  // The handlers stay, because the launcher passes on a signal that the terminal has already sent.
+  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
+  await Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
+  await running.stop(DRAIN_MS);
+}
+
+function addChatCommand(program: Command, name: string, summary: string): Command {
+  return program
+    .command(name)
+    .description(summary)
+    .argument("[words...]")
+    .action(async (words: string[], _options, command: Command) => {
+      const options = command.optsWithGlobals<OnceOptions & { paper?: string }>();
+      const text = options.paper ? [`--paper "${options.paper}"`, ...words] : words;
+      process.exitCode = await (await import("./once.ts")).runOnce(await settings(), name, text, options);
+    });
+}
+
+/** Each action imports what it needs, so that `--help` and `parse` start quickly. */
+function createProgram(wantsJson: boolean): Command {
+  const program = new Command("carrel")
+    .description("Reads research papers and answers with quotes found on the pages they name. Alone, it opens a chat.")
+    .option("--json", "print JSON alone, one line a result")
+    .option("--user <name>", "whose library to use", "me")
+    .exitOverride()
+    .configureOutput({ writeErr: (text) => (wantsJson ? undefined : process.stderr.write(text)) })
+    .configureHelp({ showGlobalOptions: true });
+
+  program
+    .command("chat", { isDefault: true })
+    .description("Chat in the terminal")
+    .allowExcessArguments()
+    .action(async (_options, command: Command) => {
+      const [unknown] = command.args;
+      if (unknown) program.error(`Carrel has no command called "${unknown}". \`carrel --help\` lists them.`);
+      await (await import("./chat.ts")).chat(await settings(), program.opts<OnceOptions>().user);
+    });
+  for (const [name, summary] of Object.entries(summaries).filter(([name]) => !CHAT_ONLY.includes(name))) {
+    const command = addChatCommand(program, name, summary.en);
+    if (name === "ask")
+      command.usage("[--paper ID] QUESTION").option("--paper <id>", "the paper's id, arXiv id, DOI or title");
+    if (name !== "read") continue;
+    command
+      .usage("PAPER... [instruction]")
+      .option("--send", "let a file that is confidential, or no paper, go to a remote model")
+      .option("--extracts", "keep such a file on this machine, and give extracts");
+  }
+  program
+    .command("parse")
+    .description("Show the structure of PDFs; needs no database")
+    .argument("<files...>")
+    .action(async (files: string[]) => {
+      process.exitCode = await (await import("./parse.ts")).parseFiles(await settings(), files, { json: wantsJson });
+    });
+  program.command("serve").description("Run every platform that has a token").action(serveUntilStopped);
+  return program;
+}
+
+function report(error: unknown, wantsJson: boolean): void {
+  if (error instanceof CommanderError && error.exitCode === 0) return;
+  process.exitCode = error instanceof CommanderError ? 2 : 1;
+  const code = error instanceof CarrelError ? error.code : error instanceof CommanderError ? "usage" : "internal";
+  const message = error instanceof Error ? error.message : String(error);
+  if (wantsJson) process.stdout.write(`${JSON.stringify({ error: { code, message } })}\n`);
+  else if (code !== "usage") console.error(code === "internal" ? error : message);
+}
+
+const wantsJson = process.argv.includes("--json");
+// A reader such as `head` may close the pipe early.
+process.stdout.on("error", () => process.exit());
+await createProgram(wantsJson)
+  .parseAsync()
+  .catch((error) => report(error, wantsJson));
+// Agenda leaves timers behind, which would hold the process for many seconds.
+process.stdout.write("", () => process.exit());

@@ -1,0 +1,76 @@
+import { join } from "node:path";
+import { createTerminalAdapter, type Shown, terminalUser } from "../../adapters/terminal/adapter.ts";
+import { attachmentAt } from "../../adapters/terminal/inbound.ts";
+import { toMarkdown } from "../chat/markdown.ts";
+import { registry } from "../commands/registry.ts";
+import { createLog } from "../log.ts";
+import type { Settings } from "../settings/settings.ts";
+import { randomId } from "../storage/keys.ts";
+import { terminalWords } from "../wording/terminal.ts";
+import { wire } from "./wiring.ts";
+
+export interface OnceOptions {
+  user: string;
+  json?: boolean;
+  /** The answer, given beforehand, to whether a sensitive file may go to a remote model. */
+  send?: boolean;
+  extracts?: boolean;
+}
+
+/** Runs one command through the same queue and workflows as chat does, and returns the exit code. */
+export async function runOnce(
+  settings: Settings,
+  name: string,
+  words: string[],
+  options: OnceOptions,
+): Promise<number> {
+  const user = terminalUser(options.user);
+  const presses: { messageId: string; buttonId: string }[] = [];
+  const printed = new Set<string>();
+  let failed = false;
+  let lastNotice: string | undefined;
+
+  function fail({ code, message }: { code: string; message: string }): void {
+    const hint = code === "consent_needed" ? ` ${terminalWords.consentFlags[settings.CARREL_LANGUAGE]}` : "";
+    failed = true;
+    if (options.json) process.stdout.write(`${JSON.stringify({ error: { code, message: message + hint } })}\n`);
+    else process.stderr.write(`${message}${hint}\n`);
+  }
+
+  function show({ messageId, card, text }: Shown): void {
+    const answer =
+      card.error?.code === "consent_needed" && card.buttons?.[options.send ? 0 : options.extracts ? 1 : -1];
+    if (answer) presses.push({ messageId, buttonId: answer.id });
+    else if (card.error) fail(card.error);
+    else if (card.working) process.stderr.write(`${text}\n`);
+    else if (options.json && card.result === undefined) lastNotice = toMarkdown(card.blocks);
+    // A card that is edited after it was printed has only gained better metadata.
+    else if (!printed.has(messageId)) {
+      printed.add(messageId);
+      process.stdout.write(`${options.json ? JSON.stringify(card.result) : text}\n`);
+    }
+  }
+
+  const takesFile = registry.commands.some((command) => command.name === name && command.takesFile);
+  const files = takesFile ? words.flatMap((word) => attachmentAt(word) ?? []) : [];
+  const text = words.filter((word) => !takesFile || !attachmentAt(word)).join(" ");
+  const { services, inbox, stop } = await wire({
+    settings,
+    log: createLog(settings, "file"),
+    lane: { name: `once ${randomId()}`, passing: true },
+    willParse: takesFile,
+    adapters: () => [createTerminalAdapter(join(settings.CARREL_DATA_DIR, "files"), "carrel ", show)],
+  });
+  try {
+    await inbox.accept({ kind: "command", id: randomId(), ...user, name, text, files });
+    await services.queue.idle();
+    for (const press of presses) {
+      await inbox.accept({ kind: "button", id: randomId(), ...user, ...press });
+      await services.queue.idle();
+    }
+  } finally {
+    await stop();
+  }
+  if (printed.size === 0 && !failed && lastNotice) process.stdout.write(`${JSON.stringify({ message: lastNotice })}\n`);
+  return failed ? 1 : 0;
+}

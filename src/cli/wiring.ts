@@ -1,0 +1,59 @@
+import type { Logger } from "pino";
+import type { Adapter, Inbox } from "../chat/adapter.ts";
+import { createInbox } from "../chat/inbox.ts";
+import { Outbox } from "../chat/outbox.ts";
+import { registry } from "../commands/registry.ts";
+import { createParser } from "../documents/parser.ts";
+import { createModels } from "../models/models.ts";
+import type { Services } from "../services.ts";
+import type { Settings } from "../settings/settings.ts";
+import { createSources } from "../sources/sources.ts";
+import { openDatabase } from "../storage/database.ts";
+import { Queue } from "../storage/queue.ts";
+
+export interface Wiring {
+  settings: Settings;
+  log: Logger;
+  lane: { name: string; passing?: boolean };
+  adapters(base: Pick<Services, "db" | "settings" | "log">): Promise<Adapter[]> | Adapter[];
+  /** Starts the parser while the database opens, for a process that is about to read. */
+  willParse?: boolean;
+}
+
+export interface Running {
+  services: Services;
+  inbox: Inbox;
+  adapters: Adapter[];
+  /** Running jobs get `graceMs` to finish; the rest go back to the queue. */
+  stop(graceMs?: number): Promise<void>;
+}
+
+/** Puts one Carrel process together and starts its workers. Adapters are made, but not yet listening. */
+export async function wire({ settings, log, lane, willParse, ...wiring }: Wiring): Promise<Running> {
+  const parser = createParser(settings);
+  if (willParse) parser.warm();
+  const database = await openDatabase(settings, (line) => process.stderr.write(`${line}\n`));
+  const base = { settings, log, db: database.db };
+  const adapters = await wiring.adapters(base);
+  const services: Services = {
+    ...base,
+    parser,
+    registry,
+    queue: new Queue(base.db, lane.name, lane.passing),
+    outbox: new Outbox(base.db, settings, adapters),
+    models: createModels(base),
+    sources: createSources(base),
+  };
+  await services.queue.work(services, registry.jobs);
+  return {
+    services,
+    adapters,
+    inbox: createInbox(services),
+    async stop(graceMs = 0) {
+      await Promise.allSettled(adapters.map((adapter) => adapter.stop()));
+      await services.queue.stop(graceMs);
+      await parser.close();
+      await database.close();
+    },
+  };
+}

@@ -1,0 +1,43 @@
+import type { Attachment } from "../chat/events.ts";
+import type { Turn } from "../chat/turn.ts";
+import type { Services } from "../services.ts";
+import type { Job } from "../storage/job.ts";
+import type { Phrase } from "../wording/phrase.ts";
+
+export interface CommandInput {
+  text: string;
+  files: Attachment[];
+}
+
+export interface Command {
+  /** Lower-case letters only, as every platform allows. */
+  name: string;
+  summary: Phrase;
+  /** What follows the name, such as "PAPER [instruction]". */
+  usage?: string;
+  takesFile?: boolean;
+  /** Its text names a paper in the library, so platforms can offer completions. */
+  takesPaper?: boolean;
+  /** It does not wait behind the conversation's earlier turns. */
+  urgent?: boolean;
+  /**
+   * Whether a message that starts with the name, without a slash, means the command: "help" does, and
+   * "help me with table 2" does not. By default any text does if the command has a usage, and otherwise none.
+   */
+  meantBy?(text: string): boolean;
+  /** Runs under the conversation's lease, so it hands long work to a job. It may be run again after a crash. */
+  run(turn: Turn, input: CommandInput): Promise<unknown>;
+}
+
+/** What a button, a reaction or an awaited reply sets off. Its name and data are stored, so they keep their form. */
+export interface Action<Data> {
+  name: string;
+  /** `text` is the awaited reply, and empty otherwise. */
+  run(turn: Turn, data: Data, text: string): Promise<unknown>;
+}
+
+export interface Registry {
+  commands: Command[];
+  actions: Action<never>[];
+  jobs: Job<Services, never>[];
+}

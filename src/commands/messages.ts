@@ -1,0 +1,76 @@
+import { awaitedReply, stopAwaitingReply } from "../chat/buttons.ts";
+import { addSpeaker, type Conversation, updateConversation } from "../chat/conversations.ts";
+import { conversationKey, type MessageEvent } from "../chat/events.ts";
+import { isPleasantry } from "../chat/language.ts";
+import type { Arrival } from "../chat/received.ts";
+import type { Turn } from "../chat/turn.ts";
+import { barePaperLinks } from "../sources/references.ts";
+import { chatWords } from "../wording/chat.ts";
+import { askInConversation } from "../workflows/converse/ask.ts";
+import { isPdf, offerLinks, takeUploads } from "../workflows/read/offers.ts";
+import { readingTag, startReading } from "../workflows/read/start.ts";
+import { intentRoute, type Route } from "./dispatch.ts";
+import { help } from "./help.ts";
+import { isAddressed } from "./recognise.ts";
+
+/** Design rule 8: once two people talk in a thread, Carrel says so once and then waits to be addressed. */
+function stepBack(turn: Turn, conversation: Conversation): Route | undefined {
+  const { id, place } = turn.request;
+  if ((conversation.steppedBackIn ?? id) !== id) return undefined;
+  return {
+    name: "step back",
+    async run() {
+      await updateConversation(turn.services.db, place, { steppedBackIn: id });
+      await turn.reply(chatWords.steppingBack);
+    },
+  };
+}
+
+async function awaitedRoute(turn: Turn, event: MessageEvent): Promise<Route | undefined> {
+  const { db } = turn.services;
+  const { place, personId } = turn.request;
+  const intent = event.text.trim() === "" ? null : await awaitedReply(db, place, personId);
+  if (!intent) return undefined;
+  const { name, run } = intentRoute(turn, intent, event.text.trim());
+  return { name, run: () => run().then(() => stopAwaitingReply(db, place, personId)) };
+}
+
+async function isAboutPapers(turn: Turn, conversation: Conversation | null): Promise<boolean> {
+  if (conversation?.focus?.length) return true;
+  return (await turn.services.queue.countOpen([readingTag(conversationKey(turn.request.place))])) > 0;
+}
+
+/** What to do about a message that is no command. Most talk between people gets no route at all. */
+export async function routeMessage(turn: Turn, arrival: Arrival, event: MessageEvent): Promise<Route | undefined> {
+  const { place, personId } = turn.request;
+  const addressed = isAddressed(arrival);
+  const conversation = await addSpeaker(turn.services.db, place, personId);
+  const text = event.text.trim();
+  const pdfs = event.files.filter(isPdf);
+  const links = barePaperLinks(text);
+
+  const awaited = pdfs.length === 0 && links.length === 0 ? await awaitedRoute(turn, event) : undefined;
+  if (awaited) return awaited;
+  if (conversation?.muted && !event.mentionsCarrel) return undefined;
+
+  const isForOthers = event.mentionsOthers === true && !event.mentionsCarrel;
+  if (pdfs.length > 0)
+    return { name: "upload", run: () => takeUploads(turn, pdfs, isForOthers ? "" : text, addressed) };
+  if (links.length > 0) {
+    const targets = links.map((ref) => ({ ref }));
+    return addressed
+      ? { name: "link", run: () => startReading(turn, targets, "") }
+      : { name: "link offered", run: () => offerLinks(turn, event.messageId, links) };
+  }
+  if (addressed && text === "") {
+    return event.files.length > 0
+      ? { name: "not a PDF", run: () => turn.reply(chatWords.onlyPdfs) }
+      : { name: "empty mention", run: () => help.run(turn, { text, files: [] }) };
+  }
+  if (!addressed) {
+    if (!(await isAboutPapers(turn, conversation))) return undefined;
+    if (conversation && (conversation.speakers?.length ?? 0) > 1) return stepBack(turn, conversation);
+  }
+  if (isPleasantry(text) || (isForOthers && !place.direct)) return undefined;
+  return { name: addressed ? "question" : "follow-up", run: () => askInConversation(turn, text) };
+}

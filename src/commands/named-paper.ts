@@ -1,0 +1,21 @@
+import type { Turn } from "../chat/turn.ts";
+import { CarrelError } from "../errors.ts";
+import { papersNamed, type Shelved } from "../library/shelf.ts";
+import { libraryWords } from "../wording/library.ts";
+import { papersInFocus } from "../workflows/converse/ask.ts";
+
+const MOST_LISTED = 5;
+
+/** The one paper that a command's text names, or with no text the one under discussion. */
+export async function namedPaper(turn: Turn, name: string): Promise<Shelved & { exact: boolean }> {
+  const { found, exact } = name
+    ? await papersNamed(turn.services.db, await turn.scope(), name)
+    : { found: await papersInFocus(turn), exact: turn.request.place.thread !== undefined };
+  const [only, another] = found;
+  if (only && !another) return { ...only, exact };
+  const library = turn.commandLine("library");
+  if (!only)
+    throw new CarrelError("not_found", name ? libraryWords.notHere(library) : libraryWords.whichPaper(library));
+  const candidates = found.slice(0, MOST_LISTED).map(({ title, paper }) => `${title} (${paper._id})`);
+  throw new CarrelError("ambiguous_paper", libraryWords.severalMatch(candidates));
+}

@@ -1,0 +1,22 @@
+import { CarrelError } from "../errors.ts";
+import { parseReadRequest } from "../sources/references.ts";
+import { summaries } from "../wording/commands.ts";
+import { readWords } from "../wording/read.ts";
+import { startReading } from "../workflows/read/start.ts";
+import type { Command } from "./command.ts";
+
+export const read: Command = {
+  name: "read",
+  summary: summaries.read,
+  usage: "PAPER [instruction]",
+  takesFile: true,
+  takesPaper: true,
+  async run(turn, { text, files }) {
+    const { refs, instruction } = parseReadRequest(text);
+    // Beside a file, plain words are about that file, and not another paper's title.
+    const named = files.length > 0 ? refs.filter(({ kind }) => kind !== "title") : refs;
+    const targets = [...files.map((upload) => ({ upload })), ...named.map((ref) => ({ ref }))];
+    if (targets.length === 0) throw new CarrelError("no_paper", readWords.whatToRead(turn.commandLine("read")));
+    await startReading(turn, targets, named.length > 0 ? instruction : text);
+  },
+};

@@ -1,0 +1,122 @@
+import type { Db } from "mongodb";
+import type { Document } from "../documents/document.ts";
+import { PARSER_VERSION } from "../documents/parser.ts";
+import { CarrelError } from "../errors.ts";
+import type { Services } from "../services.ts";
+import { deleteBlob, readBlob, writeBlob } from "../storage/blobs.ts";
+import { defineCollection } from "../storage/collections.ts";
+import { packJson, unpackJson } from "../storage/compression.ts";
+import { sha256 } from "../storage/keys.ts";
+import { withLease } from "../storage/lease.ts";
+import { libraryWords } from "../wording/library.ts";
+
+/** An immutable file and its parse, shared by everyone who has it. Holdings say who that is. */
+export interface StoredFile {
+  /** The SHA-256 of its bytes. */
+  _id: string;
+  /** An "abstract" has a parse but no PDF. */
+  kind: "pdf" | "abstract";
+  bytes: number;
+  pages: number;
+  parserVersion: number;
+  /** Set once a scholarly service has served these very bytes. */
+  published?: { paperId: string; url?: string };
+  storedAt: Date;
+}
+
+export const files = defineCollection<StoredFile>("files");
+
+const pdfBlob = (fileId: string): string => `pdf/${fileId}`;
+const parseBlob = (fileId: string): string => `parse/${fileId}`;
+
+type Store = Pick<Services, "db" | "parser" | "settings" | "log">;
+
+async function saveParse(db: Db, file: Pick<StoredFile, "_id" | "kind" | "bytes">, document: Document): Promise<void> {
+  await writeBlob(db, parseBlob(file._id), await packJson(document));
+  const parse = { ...file, pages: document.pages.length, parserVersion: document.parserVersion };
+  await files(db).updateOne(
+    { _id: file._id },
+    { $set: parse, $setOnInsert: { storedAt: new Date() } },
+    { upsert: true },
+  );
+}
+
+export function withFileLease<Result>(
+  { db, settings }: Pick<Store, "db" | "settings">,
+  fileId: string,
+  signal: AbortSignal | undefined,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  return withLease(db, { key: `file ${fileId}`, leaseMs: settings.CARREL_LEASE_MS, signal }, work);
+}
+
+/** Parses and keeps a PDF, unless the same bytes are already here or on their way. Returns the file's id. */
+export async function storePdf(store: Store, bytes: Uint8Array, name: string, signal: AbortSignal): Promise<string> {
+  const { db, parser, log } = store;
+  const _id = sha256(bytes);
+  await withFileLease(store, _id, signal, async () => {
+    if (await files(db).findOne({ _id })) return;
+    const document = await parser.parse(bytes, { name, signal });
+    log.info({ fileId: _id, pages: document.pages.length }, "file parsed");
+    await writeBlob(db, pdfBlob(_id), bytes);
+    await saveParse(db, { _id, kind: "pdf", bytes: bytes.length }, document);
+  });
+  return _id;
+}
+
+/** Keeps an abstract as a one-page file, so that it is searched and cited like any other. */
+export async function storeAbstract(store: Store, title: string, authors: string[], abstract: string): Promise<string> {
+  const _id = sha256(`${title}\n${abstract}`);
+  const paragraphs = [{ text: abstract, page: 1, breaks: [], boxes: [] }];
+  const document: Document = {
+    parserVersion: PARSER_VERSION,
+    title,
+    authors,
+    abstract,
+    pages: [{ number: 1, source: "text", width: 0, height: 0 }],
+    sections: [{ heading: "Abstract", level: 1, page: 1, paragraphs }],
+    captions: [],
+    tables: [],
+    footnotes: [],
+    references: [],
+    furniture: [],
+  };
+  await withFileLease(store, _id, undefined, async () => {
+    if (!(await files(store.db).findOne({ _id })))
+      await saveParse(store.db, { _id, kind: "abstract", bytes: 0 }, document);
+  });
+  return _id;
+}
+
+async function storedParse(db: Db, fileId: string): Promise<Document> {
+  const packed = await readBlob(db, parseBlob(fileId));
+  if (!packed) throw new CarrelError("file_removed", libraryWords.fileRemoved);
+  return (await unpackJson(packed)) as Document;
+}
+
+/** A file's parse, redone first if the parser has improved since. The id must come from a holding in scope. */
+export async function loadDocument(store: Store, fileId: string, signal?: AbortSignal): Promise<Document> {
+  const { db, parser, log } = store;
+  const document = await storedParse(db, fileId);
+  if (document.parserVersion >= PARSER_VERSION) return document;
+  return withFileLease(store, fileId, signal, async () => {
+    const file = await files(db).findOne({ _id: fileId });
+    const bytes = file && file.parserVersion < PARSER_VERSION ? await readBlob(db, pdfBlob(fileId)) : undefined;
+    if (!bytes) return storedParse(db, fileId);
+    try {
+      const fresh = await parser.parse(bytes, { name: document.title, signal });
+      await saveParse(db, { _id: fileId, kind: "pdf", bytes: bytes.length }, fresh);
+      return fresh;
+    } catch (error) {
+      if (!(error instanceof CarrelError)) throw error;
+      log.warn({ fileId, err: error, recovery: "keep the earlier parse" }, "a file could not be parsed again");
+      return document;
+    }
+  });
+}
+
+export async function deleteFile(db: Db, fileId: string): Promise<void> {
+  await files(db).deleteOne({ _id: fileId });
+  await deleteBlob(db, pdfBlob(fileId));
+  await deleteBlob(db, parseBlob(fileId));
+}

@@ -1,0 +1,34 @@
+import type { Db } from "mongodb";
+import { type Account, accountKey, type Place } from "../chat/events.ts";
+import { defineCollection } from "../storage/collections.ts";
+import { fingerprint } from "../storage/keys.ts";
+import type { Language } from "../wording/phrase.ts";
+import { workspaceKey } from "./channels.ts";
+
+export interface Person {
+  _id: string;
+  accounts: string[];
+  /** Where Carrel has seen them, and so whose shared shelves they may draw on. */
+  workspaces: string[];
+  name?: string;
+  language?: Language;
+}
+
+export const people = defineCollection<Person>("people", [{ key: { accounts: 1 }, unique: true }]);
+
+/** The person who has this account, made on first sight. */
+export async function personFor(db: Db, account: Account, place: Place): Promise<Person> {
+  const key = accountKey(account);
+  const workspace = workspaceKey(place);
+  const known = await people(db).findOne({ accounts: key });
+  if (known && (!workspace || known.workspaces.includes(workspace)) && (known.name || !account.name)) return known;
+  const person = await people(db).findOneAndUpdate(
+    { _id: known?._id ?? fingerprint("person", key) },
+    {
+      $addToSet: { accounts: key, workspaces: { $each: workspace ? [workspace] : [] } },
+      ...(account.name ? { $set: { name: account.name } } : {}),
+    },
+    { upsert: true, returnDocument: "after" },
+  );
+  return person as Person;
+}

@@ -1,0 +1,142 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { MongoBackend, MongoChangeStreamNotificationChannel } from "@agendajs/mongo-backend";
+import { Agenda, toJobId } from "agenda";
+import { type Db, ObjectId } from "mongodb";
+import { inDays, insertOnce } from "./collections.ts";
+import { JOBS_COLLECTION, type Job, JobCancelled, jobRows, PRIORITY } from "./job.ts";
+import { type RunnerContext, runJob } from "./job-runner.ts";
+
+/** Finds what no notification announces: delayed jobs, and those whose process has died. */
+const LONGEST_POLL_MS = 2000;
+
+export interface EnqueueOptions {
+  /** A second job with the same name and key is dropped. */
+  key: string;
+  /** By which jobs are counted and cancelled. */
+  tags?: string[];
+  priority?: number;
+  delayMs?: number;
+}
+
+/** Agenda waits for its next poll after a job ends, and for the database's echo after an enqueue. This skips both. */
+class WakeChannel extends MongoChangeStreamNotificationChannel {
+  wake(jobName: string): void {
+    const notification = { jobId: toJobId("wake"), jobName, nextRunAt: null, priority: 0, timestamp: new Date() };
+    this.notifyHandlers(notification).catch((error) => this.emit("error", error));
+  }
+}
+
+/**
+ * The durable queue. Processes share work when they share a lane: all servers do, while a terminal has its own,
+ * as nobody else can print on its screen.
+ */
+export class Queue<Context extends RunnerContext> {
+  readonly lane: string;
+  readonly #db: Db;
+  readonly #running = new Map<string, AbortController>();
+  readonly #passing: boolean;
+  #worker?: { agenda: Agenda; channel: WakeChannel };
+
+  /** Jobs left in a `passing` lane have no one to come back for them, so they expire. */
+  constructor(db: Db, lane: string, passing = false) {
+    this.#db = db;
+    this.lane = lane;
+    this.#passing = passing;
+  }
+
+  async enqueue<Data>(job: Job<Context, Data>, payload: Data, options: EnqueueOptions): Promise<void> {
+    const name = `${this.lane}/${job.name}`;
+    const row = {
+      _id: new ObjectId(),
+      name,
+      type: "normal" as const,
+      priority: options.priority ?? PRIORITY.interactive,
+      nextRunAt: new Date(Date.now() + (options.delayMs ?? 0)),
+      lockedAt: null,
+      key: `${name}/${options.key}`,
+      tags: [`lane:${this.lane}`, ...(options.tags ?? [])],
+      payload,
+      starts: 0,
+      stops: 0,
+      failures: 0,
+      open: true,
+      expiresAt: this.#passing ? inDays(7) : undefined,
+    };
+    if (await insertOnce(jobRows(this.#db).insertOne(row))) this.#worker?.channel.wake(name);
+  }
+
+  /** How many of this lane's jobs with all these tags have not ended. */
+  countOpen(tags: string[] = []): Promise<number> {
+    return jobRows(this.#db).countDocuments({ open: true, tags: { $all: [...tags, `lane:${this.lane}`] } });
+  }
+
+  /** Resolves once `countOpen` is 0. */
+  async idle(tags: string[] = []): Promise<void> {
+    while ((await this.countOpen(tags)) > 0) await sleep(25);
+  }
+
+  /** Cancels the open jobs with all these tags. Each still gets its `giveUp`. Returns how many there were. */
+  async cancel(tags: string[], { onlyWaiting = false } = {}): Promise<number> {
+    const filter = {
+      open: true,
+      cancelled: { $exists: false },
+      tags: { $all: [...tags, `lane:${this.lane}`] },
+      ...(onlyWaiting ? { starts: 0 } : {}),
+    };
+    const rows = await jobRows(this.#db).find(filter).project<{ _id: ObjectId }>({ _id: 1 }).toArray();
+    const ids = rows.map((row) => row._id);
+    // Going to the front lets a waiting job say at once that it was cancelled.
+    const update = { $set: { cancelled: true as const, priority: PRIORITY.interactive + 1 } };
+    await jobRows(this.#db).updateMany({ ...filter, _id: { $in: ids } }, update);
+    if (!onlyWaiting) for (const id of ids) this.#running.get(String(id))?.abort(new JobCancelled());
+    return ids.length;
+  }
+
+  /** Starts running these jobs in this process. */
+  async work(context: Context, jobs: Job<Context, never>[]): Promise<void> {
+    const leaseMs = context.settings.CARREL_LEASE_MS;
+    const channel = new WakeChannel({ db: this.#db, collection: JOBS_COLLECTION });
+    const sort = { priority: "desc", nextRunAt: "asc" } as const;
+    const agenda = new Agenda({
+      backend: new MongoBackend({ mongo: this.#db, collection: JOBS_COLLECTION, ensureIndex: false, sort }),
+      notificationChannel: channel,
+      processEvery: Math.min(leaseMs / 2, LONGEST_POLL_MS),
+      maxConcurrency: jobs.reduce((sum, job) => sum + job.concurrency(context), 0),
+    });
+    const warn = (error: unknown): void => context.log.warn({ err: error }, "the queue met an error");
+    agenda.on("error", warn);
+    channel.on("error", warn);
+    for (const job of jobs) {
+      const name = `${this.lane}/${job.name}`;
+      const concurrency = job.concurrency(context);
+      const processor = async (held: Parameters<typeof runJob>[2]): Promise<void> => {
+        const id = String(held.attrs._id);
+        const abort = new AbortController();
+        this.#running.set(id, abort);
+        await runJob(context, job, held, abort).finally(() => this.#running.delete(id));
+      };
+      // Locking no more than can run leaves the rest to other processes, and to later jobs of higher priority.
+      agenda.define(name, processor, { concurrency, lockLimit: concurrency, lockLifetime: leaseMs });
+      agenda.on(`complete:${name}`, () => setTimeout(() => channel.wake(name), 5));
+    }
+    await agenda.start();
+    this.#worker = { agenda, channel };
+  }
+
+  /** Lets running jobs finish for `graceMs`, then hands the rest back to the queue. */
+  async stop(graceMs: number): Promise<void> {
+    const agenda = this.#worker?.agenda;
+    if (!agenda) return;
+    this.#worker = undefined;
+    const ended = Promise.withResolvers<void>();
+    const settle = (): void => void (this.#running.size === 0 && ended.resolve());
+    agenda.on("complete", settle);
+    await agenda.stop();
+    settle();
+    const interrupt = setTimeout(() => {
+      for (const abort of this.#running.values()) abort.abort(new Error("Carrel is stopping"));
+    }, graceMs);
+    await Promise.race([ended.promise, sleep(graceMs + 5000, undefined, { ref: false })]);
+    clearTimeout(interrupt);
+  }
+}

@@ -1,0 +1,40 @@
+import { count, type Phrase } from "./phrase.ts";
+
+export const libraryWords = {
+  fileRemoved: {
+    en: "That paper has been removed. Send it again if you want it back.",
+    zh: "这篇论文已被删除。如需恢复，请重新发送。",
+  },
+  notHere: (library: string): Phrase => ({
+    en: `I have no such paper here. \`${library}\` lists the ones I have.`,
+    zh: `这里没有这篇论文。\`${library}\` 可列出已有的论文。`,
+  }),
+  whichPaper: (library: string): Phrase => ({
+    en: `Which paper? Add its id or words from its title; \`${library}\` lists them.`,
+    zh: `哪一篇？请加上编号或标题中的词；\`${library}\` 可列出论文。`,
+  }),
+  severalMatch: (candidates: string[]): Phrase => ({
+    en: `Several papers match: ${candidates.join("; ")}. Ask again with the id of one.`,
+    zh: `有多篇论文匹配：${candidates.join("；")}。请用其中一篇的编号重新请求。`,
+  }),
+  empty: (read: string): Phrase => ({
+    en: `No papers here yet. Start with \`${read}\`, or send a PDF.`,
+    zh: `这里还没有论文。可用 \`${read}\` 开始，或直接发来 PDF。`,
+  }),
+  heading: (total: number, direct: boolean): Phrase => ({
+    en: `${direct ? "Your library" : "This channel's shelf"}: ${count(total, "paper")}`,
+    zh: `${direct ? "你的文库" : "本频道的书架"}：${total} 篇`,
+  }),
+  latestOnly: (shown: number): Phrase => ({ en: `The latest ${shown} are shown.`, zh: `仅显示最近 ${shown} 篇。` }),
+  abstractOnly: { en: "abstract only", zh: "仅摘要" },
+  notYoursToRemove: {
+    en: "Only whoever added that paper, or one of this channel's admins, can remove it.",
+    zh: "只有添加这篇论文的人或本频道的管理员可以删除它。",
+  },
+  confirmRemoval: (title: string): Phrase => ({ en: `Remove “${title}”?`, zh: `删除《${title}》？` }),
+  removed: (title: string): Phrase => ({ en: `Removed “${title}” from here.`, zh: `已从这里移除《${title}》。` }),
+  erased: (messagesLeft: number): Phrase => ({
+    en: `Erased the file, its text and notes, and my posts about it.${messagesLeft > 0 ? ` I could not delete ${count(messagesLeft, "message")} of mine; an admin can.` : ""} Your own copy is untouched.`,
+    zh: `已清除该文件、其文本和笔记，以及我发的相关消息。${messagesLeft > 0 ? `有 ${messagesLeft} 条消息我无法删除，可请管理员处理。` : ""}你自己的那份未作改动。`,
+  }),
+};

@@ -1,0 +1,43 @@
+import { context } from "../../chat/cards.ts";
+import { conversationKey } from "../../chat/events.ts";
+import { toMarkdown } from "../../chat/markdown.ts";
+import type { Turn } from "../../chat/turn.ts";
+import { CarrelError } from "../../errors.ts";
+import { filesToRead, openSources, type Shelved } from "../../library/shelf.ts";
+import { askWords } from "../../wording/ask.ts";
+import { readWords } from "../../wording/read.ts";
+import { answerBlocks, answerQuestion } from "../ask/answer.ts";
+import { withheld, workflowEnv } from "../read/model-access.ts";
+import { citationJson } from "../review/post-note.ts";
+
+/** Answers from these papers, and posts the answer. */
+export async function answerFrom(turn: Turn, papers: Shelved[], question: string, label = "answer"): Promise<void> {
+  const { services, signal } = turn;
+  const { place, personId, language } = turn.request;
+  const readable = papers.map((shelved) => ({ shelved, files: filesToRead(shelved) }));
+  // One withheld file should not cost the other papers their model.
+  const open = readable.filter(({ files }) => withheld(turn, files).length === 0);
+  const chosen = open.length > 0 ? open : readable;
+  const files = chosen.flatMap((paper) => paper.files);
+  if (files.length === 0) throw new CarrelError("paywalled", readWords.nothingOpen);
+
+  const sources = (
+    await Promise.all(chosen.map((paper) => openSources(services, paper.shelved, paper.files, signal)))
+  ).flat();
+  const asked = {
+    threadId: turn.threadId,
+    conversationId: conversationKey(place),
+    personId,
+    sources,
+    question,
+    language,
+  };
+  const answer = await answerQuestion(workflowEnv(turn, files), asked);
+  const blocks = answerBlocks(answer, language);
+  if (chosen.length < readable.length)
+    blocks.push(context(turn.say(askWords.leftOut(readable.length - chosen.length))));
+  const citations = answer.claims.flatMap((claim) => claim.citations);
+  const result = { answer: toMarkdown(blocks), abstained: answer.abstained, citations: citations.map(citationJson) };
+  const told = papers.length === 1 ? files : citations;
+  await turn.reply({ blocks, result }, { label, fileIds: [...new Set(told.map(({ fileId }) => fileId))] });
+}

@@ -1,0 +1,130 @@
+import type { Card } from "../../chat/cards.ts";
+import { focusOn } from "../../chat/conversations.ts";
+import { explain, reportFailure } from "../../chat/failure.ts";
+import { showProgress } from "../../chat/progress.ts";
+import { type Request, Turn } from "../../chat/turn.ts";
+import { CarrelError } from "../../errors.ts";
+import { type HeldFile, hold } from "../../library/holdings.ts";
+import { filesToRead, openSources, papersByKey, type Shelved } from "../../library/shelf.ts";
+import type { Services } from "../../services.ts";
+import type { Job } from "../../storage/job.ts";
+import { chatWords } from "../../wording/chat.ts";
+import { libraryWords } from "../../wording/library.ts";
+import { readWords } from "../../wording/read.ts";
+import { answerFrom } from "../converse/answer.ts";
+import { postNote } from "../review/post-note.ts";
+import { consentCard, settleTitle } from "./choices.ts";
+import { draftNote } from "./drafts.ts";
+import { type Acquired, completeRecord, fetchLink, fetchPublished } from "./fetch.ts";
+import { withheld, workflowEnv } from "./model-access.ts";
+import { paperCard } from "./paper-card.ts";
+import type { Reading, Target } from "./reading.ts";
+import { resumeAction } from "./start.ts";
+import { takeUpload } from "./upload.ts";
+
+/** Failures that an operator can mend, after which the same read will work. */
+const WORTH_RETRYING = /^(model_|budget_)/;
+
+async function shelvedAs(turn: Turn, paperId: string): Promise<Shelved> {
+  const [shelved] = await papersByKey(turn.services.db, await turn.scope(), [paperId]);
+  if (!shelved) throw new CarrelError("file_removed", libraryWords.fileRemoved);
+  return shelved;
+}
+
+/** Gets the paper into the store, or returns the question that must be answered first. */
+async function acquire(turn: Turn, reading: Reading, target: Target): Promise<Acquired | Card> {
+  if ("upload" in target) return takeUpload(turn, target.upload, turn.request.origin);
+  if ("paperId" in target) {
+    const { paper, files } = await shelvedAs(turn, target.paperId);
+    return { paperId: paper._id, file: files.find(({ fileId }) => fileId === target.fileId) };
+  }
+  const { ref } = target;
+  if (ref.kind === "url") return fetchLink(turn, ref);
+  if (ref.kind !== "title") return fetchPublished(turn, ref);
+  const settled = await settleTitle(turn, reading, ref.title);
+  return "blocks" in settled ? settled : acquire(turn, reading, settled);
+}
+
+/** Reading puts a paper in the asker's library and on the channel's shelf, and in focus where it is discussed. */
+async function shelve(turn: Turn, { thread, alsoIn }: Reading, { paperId, file }: Acquired): Promise<Shelved> {
+  const { db } = turn.services;
+  const { home, library, personId } = await turn.scope();
+  const acquisition = { paperId, personId, files: file ? [file] : [], thread };
+  await Promise.all([...new Set([home, library])].map((owner) => hold(db, owner, acquisition)));
+  await Promise.all([thread, ...alsoIn].map((place) => focusOn(db, place, paperId)));
+  return shelvedAs(turn, paperId);
+}
+
+async function writeAndPost(turn: Turn, reading: Reading, shelved: Shelved, files: HeldFile[]) {
+  const { services, signal } = turn;
+  const { card, instruction } = reading;
+  const sources = await openSources(services, shelved, files, signal);
+  const progress = showProgress(services, card.key);
+  const onProgress = (done: number, total: number): void =>
+    progress.report(turn.say(readWords.writing(shelved.title, done, total)));
+  onProgress(0, 0);
+  const { note, recipe } = await draftNote(turn, workflowEnv(turn, files), {
+    sources,
+    instruction,
+    onProgress,
+  }).finally(() => progress.close());
+  // The record may have been completed, or the file removed, while the model wrote.
+  const current = await shelvedAs(turn, shelved.paper._id);
+  await services.outbox.show(card, paperCard(turn, current, files, note));
+  await postNote(turn, { label: card.key, shelved: current, sources, note, recipe, instruction });
+  return note;
+}
+
+async function read(turn: Turn, asked: Reading): Promise<void> {
+  const { models, outbox } = turn.services;
+  const acquired = await acquire(turn, asked, asked.target);
+  if ("blocks" in acquired) return void (await outbox.show(asked.card, acquired));
+  const shelved = await shelve(turn, asked, acquired);
+  const paperId = shelved.paper._id;
+  const files = filesToRead(shelved, acquired.file?.fileId);
+  const fileIds = files.map(({ fileId }) => fileId);
+  const reading = { ...asked, card: { ...asked.card, fileIds } };
+  const [first] = files;
+  if (!first) {
+    const error = { code: "paywalled", message: turn.say(readWords.nothingOpen) };
+    return void (await outbox.show(reading.card, { ...paperCard(turn, shelved, files), error }));
+  }
+
+  const [guarded] = withheld(turn, files);
+  if (guarded && models.writer && !reading.extractsOnly) {
+    const held = { ...reading, target: { paperId, fileId: first.fileId } };
+    return void (await outbox.show(
+      reading.card,
+      await consentCard(turn, held, paperId, guarded, models.writer.provider),
+    ));
+  }
+
+  const { arxivId, catalogued } = shelved.paper;
+  const completion = arxivId && !catalogued ? completeRecord(turn, { kind: "arxiv", id: arxivId }) : undefined;
+  const note = await writeAndPost(turn, reading, shelved, files);
+  if (reading.question) await answerFrom(turn, [shelved], reading.question, `${reading.card.key} answer`);
+  if (await completion) await outbox.show(reading.card, paperCard(turn, await shelvedAs(turn, paperId), files, note));
+}
+
+export const readJob: Job<Services, { request: Request; reading: Reading }> = {
+  name: "read",
+  concurrency: ({ settings }) => settings.CARREL_READS_AT_ONCE,
+
+  async run(services, { request, reading }, { signal }) {
+    await read(new Turn(services, { ...request, place: reading.thread }, signal), reading);
+    return undefined;
+  },
+
+  async giveUp(services, { request, reading }, error) {
+    const turn = new Turn(services, request);
+    const { temporary, code } = explain(error, request.id);
+    const retry = {
+      label: chatWords.tryAgain,
+      action: resumeAction,
+      data: reading,
+      onceIn: `${request.id} ${reading.card.key}`,
+    };
+    const buttons = temporary || WORTH_RETRYING.test(code) ? [await turn.button(retry)] : [];
+    await reportFailure(turn, error, { envelope: reading.card, buttons });
+  },
+};

@@ -1,0 +1,93 @@
+import { findConversation } from "../../chat/conversations.ts";
+import type { Attachment, Place } from "../../chat/events.ts";
+import type { Turn } from "../../chat/turn.ts";
+import type { Document } from "../../documents/document.ts";
+import { CarrelError } from "../../errors.ts";
+import { files, loadDocument, storePdf } from "../../library/files.ts";
+import type { HeldFile } from "../../library/holdings.ts";
+import { paperOfFile } from "../../library/papers.ts";
+import { sensitivityOf } from "../../library/sensitivity.ts";
+import { listPapers, papersByKey, type Shelved } from "../../library/shelf.ts";
+import { readWords } from "../../wording/read.ts";
+import type { Acquired } from "./fetch.ts";
+
+const MEGABYTE = 1024 * 1024;
+const SUPPLEMENT = /supplement|supporting information|\bsuppl?\b|\bappendi(x|ces)\b|\bMOESM|补充材料|附录/i;
+
+interface Sent {
+  fileId: string;
+  document: Document;
+  name: string;
+}
+
+/** Access to a file that came from a person. If its very bytes are known to be published, it is no secret. */
+export async function privateFile(turn: Turn, { fileId, document, name }: Sent): Promise<HeldFile> {
+  const held = { fileId, role: "paper" as const, addedBy: turn.request.personId, name };
+  const published = (await files(turn.services.db).findOne({ _id: fileId }))?.published;
+  if (published) return { ...held, private: false, url: published.url };
+  const reason = sensitivityOf(document, name);
+  return { ...held, private: true, guard: reason && { reason, clearedFor: [] } };
+}
+
+const lettersOf = (text: string): string =>
+  text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, "");
+
+/** How a PDF belongs to the paper under discussion, if it does. */
+function roleIn(paper: Shelved, { document, name }: Sent, inItsThread: boolean): HeldFile["role"] | undefined {
+  const opening = [
+    document.title,
+    ...document.furniture.filter(({ page }) => page <= 2).map(({ text }) => text),
+    ...document.sections.flatMap(({ paragraphs }) =>
+      paragraphs
+        .slice(0, 2)
+        .filter(({ page }) => page === 1)
+        .map(({ text }) => text),
+    ),
+  ];
+  const title = lettersOf(paper.paper.title);
+  const hasItsTitle = title.length > 8 && lettersOf(opening.join("")).includes(title);
+  const labels = [document.title, name.replaceAll("_", " "), document.sections[0]?.heading ?? ""];
+  if (labels.some((label) => SUPPLEMENT.test(label) && !SUPPLEMENT.test(paper.title))) {
+    return hasItsTitle || inItsThread ? "supplement" : undefined;
+  }
+  if (paper.files.some(({ role }) => role === "paper")) return undefined;
+  const isAnotherPaper = document.title !== "" && document.abstract !== "";
+  return hasItsTitle || (inItsThread && !isAnotherPaper) ? "paper" : undefined;
+}
+
+/** Downloads and parses a dropped PDF, and finds the paper that it belongs to. */
+export async function takeUpload(turn: Turn, upload: Attachment, droppedIn: Place): Promise<Acquired> {
+  const { services, signal } = turn;
+  const { db, outbox, settings } = services;
+  const { name } = upload;
+  const maxBytes = settings.CARREL_MAX_PDF_MB * MEGABYTE;
+  if ((upload.bytes ?? 0) > maxBytes) {
+    throw new CarrelError("file_too_large", readWords.tooLarge(name, settings.CARREL_MAX_PDF_MB));
+  }
+  const fileId = await storePdf(
+    services,
+    await outbox.adapter(droppedIn).download(upload, maxBytes, signal),
+    name,
+    signal,
+  );
+  const sent = { fileId, name, document: await loadDocument(services, fileId, signal) };
+  const scope = await turn.scope();
+
+  const [already] = await listPapers(db, { ...scope, owners: [scope.home] }, { "files.fileId": fileId });
+  const known = already?.files.find((file) => file.fileId === fileId);
+  if (already && known) return { paperId: already.paper._id, file: known };
+
+  const file = await privateFile(turn, sent);
+  const focus = (await findConversation(db, droppedIn))?.focus ?? [];
+  for (const discussed of (await papersByKey(db, scope, focus)).reverse()) {
+    const role = roleIn(discussed, sent, droppedIn.thread !== undefined);
+    if (!role) continue;
+    // A supplement has no abstract or references of its own, so it is not expected to look like a paper.
+    const guard = role === "supplement" && file.guard?.reason === "not_a_paper" ? undefined : file.guard;
+    return { paperId: discussed.paper._id, file: { ...file, role, guard } };
+  }
+  return { paperId: await paperOfFile(db, fileId, sent.document), file };
+}

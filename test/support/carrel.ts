@@ -1,0 +1,57 @@
+import { pino } from "pino";
+import { onTestFinished } from "vitest";
+import { serve } from "../../src/cli/serve.ts";
+import { createLog } from "../../src/log.ts";
+import { loadSettings } from "../../src/settings/settings.ts";
+import { emptyDatabaseUri } from "./database.ts";
+import { startModelServer } from "./model-server.ts";
+import { startPaperServices } from "./paper-services.ts";
+import { honestReply } from "./scripted-model.ts";
+
+/** Waits short enough for tests. The stand-ins scale their rate limits to match. */
+export const QUICK = { CARREL_RETRY_MS: "20", CARREL_PACE_FACTOR: "0.02" };
+
+/**
+ * Runs the real `serve` in this process against stand-ins, until the test ends.
+ * `platform` is a driver or a list of them; `model` is "honest", a reply function, or absent for no model.
+ * Set CARREL_LOG_LEVEL to see the log.
+ */
+export async function startCarrel({ platform, env = {}, model: reply }) {
+  const papers = await startPaperServices();
+  const model = reply && (await startModelServer({ reply: reply === "honest" ? honestReply : reply }));
+  const platforms = Object.assign({}, ...[platform].flat().map((driver) => driver.env));
+  const environment = {
+    ...QUICK,
+    MONGODB_URI: await emptyDatabaseUri(),
+    ...papers.env,
+    ...model?.env,
+    ...platforms,
+    ...env,
+  };
+  const start = () => {
+    const { CARREL_LOG_LEVEL } = process.env;
+    const settings = loadSettings({ CARREL_LOG_LEVEL, ...environment });
+    return serve(settings, CARREL_LOG_LEVEL ? createLog(settings, "stderr") : pino({ level: "error" }));
+  };
+  let running = await start();
+  onTestFinished(async () => {
+    await running.stop();
+    await Promise.all([papers.close(), model?.close()]);
+  });
+  return {
+    papers,
+    model,
+    environment,
+    get services() {
+      return running.services;
+    },
+    /** Stops without waiting for work, and starts again on the same database. */
+    async restart(changes = {}) {
+      await running.stop();
+      Object.assign(environment, changes);
+      running = await start();
+    },
+    /** Resolves when every event that has been stored is fully handled. */
+    idle: () => running.services.queue.idle(),
+  };
+}
