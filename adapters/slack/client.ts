@@ -20,14 +20,14 @@ const FAULTS: [DeliveryFault, RegExp][] = [
   ["forbidden", /^(cant_delete_(message|file)|not_reactable|posting_to_\w+_denied|file_uploads_\w*disabled)$/],
 ];
 
-/** The SDK's debug lines hold whole payloads, so they are never logged. */
+/** The SDK's debug lines hold whole payloads, so they are never logged. Its errors include routine disconnections. */
 export function sdkLogger(log: Logger): SdkLogger {
   const ignore = (): void => {};
   return {
     debug: ignore,
     info: (...words: unknown[]) => log.debug(words.join(" ")),
     warn: (...words: unknown[]) => log.warn(words.join(" ")),
-    error: (...words: unknown[]) => log.error(words.join(" ")),
+    error: (...words: unknown[]) => log.warn(words.join(" ")),
     getLevel: () => LogLevel.INFO,
     setLevel: ignore,
     setName: ignore,

@@ -1,0 +1,4 @@
+import { startSlack } from "../../support/slack/start-slack.ts";
+import { adapterContract } from "../contract.ts";
+
+adapterContract("Slack over HTTP", () => startSlack({ mode: "http" }));
