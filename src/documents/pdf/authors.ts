@@ -4,15 +4,16 @@ import { type Line, lineOf, rightOf } from "./lines.ts";
 import type { Run } from "./runs.ts";
 
 const NOT_A_NAME =
-  /\b(univ\w*|institut\w*|depart\w*|dept|school|college|faculty|laborator\w*|labs?|cent(er|re)|research|sciences?|engineering|technolog\w*|comput\w*|inc|ltd|corp\w*|group|division|hospital|academy|society|foundation|systems|ieee|acm|member|fellow|usa|street|road|avenue|abstract|received|accepted|editor|article|report|thesis|version|the|of|for|in|on|with|january|february|july|september|october|november|december)\b|大学|学院|研究|中心|实验室|公司|摘要/i;
+  /\b(univ\w*|institut\w*|depart\w*|dept|school|college|faculty|laborator\w*|labs?|cent(er|re)|research|sciences?|engineering|technolog\w*|comput\w*|inc|ltd|corp\w*|group|division|hospital|academy|society|foundation|systems|ieee|acm|member|fellow|usa|box|services|street|road|avenue|abstract|received|accepted|editor|article|report|thesis|version|the|of|for|in|on|with|january|february|july|september|october|november|december)\b|大学|学院|研究|中心|实验室|公司|摘要/i;
 const PARTICLE = /^(van|von|de[nrl]?|della|d[aiou]s?|l[ae]|ten|ter|bin|al|el|y)$/;
 const DEGREE = /^(ph\.?d|m\.?d|m\.?sc?|b\.?sc|mph|jr|sr)\.?$/i;
 const SEPARATOR = /\^\{[^}]*\}|[,;，、·•|&*∗†‡§¶⋆✉\d]|\band\b|\bAND\b|^by\b/u;
 
 /** The names are those set like the first of them; affiliations are in another type, or give themselves away. */
-export function findAuthors(lines: Line[]): { names: string[]; lines: Line[] } {
+export function findAuthors(underTitle: Line[]): { names: string[]; lines: Line[] } {
   const names: string[] = [];
   const used: Line[] = [];
+  const lines = underTitle.map(withoutAffiliation);
   for (const [index, line] of lines.entries()) {
     const [first] = used;
     if (first && (Math.abs(line.size - first.size) > 0.04 * first.size || line.font.name !== first.font.name)) continue;
@@ -40,7 +41,17 @@ export function findAuthors(lines: Line[]): { names: string[]; lines: Line[] } {
     names.push(...found);
     used.push(line);
   }
-  return { names: [...new Set(names)], lines: used };
+  return {
+    names: [...new Set(names)],
+    lines: underTitle.filter((_, index) => used.some((line) => line === lines[index])),
+  };
+}
+
+/** A name may be followed on its line by an affiliation in smaller type. */
+function withoutAffiliation(line: Line): Line {
+  const size = line.runs[0]?.size ?? 0;
+  const end = line.runs.findIndex((run) => run.size < 0.92 * size && /\p{Ll}{3}/u.test(run.text) && run.text !== "and");
+  return (end > 0 && lineOf(line.runs.slice(0, end), line.page)) || line;
 }
 
 function isSplitName(end: string, start: string): boolean {
@@ -51,8 +62,16 @@ function partsOf(line: Line): string[] {
   const cells: Run[][] = [];
   for (const [index, run] of line.runs.entries()) {
     const before = line.runs[index - 1];
-    if (!before || run.x - rightOf(before) > 0.7 * line.size) cells.push([]);
-    cells.at(-1)?.push(run);
+    // An ornament between names comes from a symbol font, and may be read as any character.
+    const isOrnament =
+      run.text.length === 1 &&
+      run.font !== line.font &&
+      run.spaceBefore &&
+      line.runs[index + 1]?.spaceBefore &&
+      run.size > 0.9 * line.size &&
+      !/[A-Z\u3400-\u9fff]/.test(run.text);
+    if (!before || isOrnament || run.x - rightOf(before) > 0.7 * line.size) cells.push([]);
+    if (!isOrnament) cells.at(-1)?.push(run);
   }
   const parts = cells
     .flatMap((cell) =>

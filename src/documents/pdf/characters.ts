@@ -2,7 +2,7 @@
 
 export const IDEOGRAPH = /[\u3040-\u30ff\u3400-\u9fff]/;
 const WIDE = "[\\u3001-\\u30ff\\u3400-\\u9fff\\uff01-\\uff5e]";
-const SPACE_IN_CHINESE = new RegExp(`(?<=${WIDE}) (?=${WIDE})`, "g");
+const SPACE_IN_CHINESE = new RegExp(`(?<=${WIDE}) (?=${WIDE})| (?=[，．。、；：）］])|(?<=[（［]) `, "g");
 export const WIDE_CHARACTER = new RegExp(WIDE);
 
 const ACCENTS: Record<string, string> = {
@@ -20,6 +20,13 @@ const ACCENTS: Record<string, string> = {
   "¸": "\u0327",
   "˛": "\u0328",
 };
+const GLYPH_WIDTHS: [RegExp, number][] = [
+  [/[MW]/, 1],
+  [/[mw]/, 0.85],
+  [/[ijltfI]/, 0.36],
+  [/[rsJ]/, 0.46],
+  [/[A-Z]/, 0.76],
+];
 const LIGATURES = ["ff", "fi", "fl", "ffi", "ffl"];
 /** Where TeX's two text encodings keep their ligatures; bitmap fonts hand these codes on as they are. */
 const TEX_LIGATURE_STARTS = [0x0b, 0x1b];
@@ -49,13 +56,13 @@ export function mendCharacters(text: string): string {
     .trim();
 }
 
-/** Chinese typesetters' Latin letters claim a whole em but are set closer. This is the width they leave unused. */
-export function unusedEms(character: string): number {
-  if (character < "\uff01" || character > "\uff5e") return 0;
+/** Chinese typesetters' Latin letters claim a whole em but are set closer. These are the ems unused before and after. */
+export function unusedEms(character: string): [number, number] {
+  if (character < "\uff01" || character > "\uff5e") return [0, 0];
   const plain = character.normalize("NFKC");
-  if (/[mwMW]/.test(plain)) return 0.15;
-  if (/[ijltfrI.]/.test(plain)) return 0.58;
-  return /[A-Z]/.test(plain) ? 0.28 : 0.42;
+  if (!/\w/.test(plain)) return [0, 0.45];
+  const width = GLYPH_WIDTHS.find(([letters]) => letters.test(plain))?.[1] ?? 0.56;
+  return [(1 - width) / 2, (1 - width) / 2];
 }
 
 export const withoutScripts = (text: string): string => text.replace(/[\^_]\{([^}]*)\}/g, "$1");

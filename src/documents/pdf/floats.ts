@@ -1,106 +1,14 @@
-/** Finds captions, and sets aside the text inside figures and tables, footnotes and other small print. */
-import type { Caption } from "../document.ts";
-import { type Block, isProse } from "./blocks.ts";
-import { endsSentence, IDEOGRAPH, wordCount } from "./characters.ts";
+/** Sets aside the text inside figures and tables, footnotes and other small print. */
+import { type Block, isProse, type Role } from "./blocks.ts";
+import type { FoundCaption } from "./captions.ts";
+import { endsSentence, wordCount } from "./characters.ts";
 import { type BodyStyle, sameSize } from "./measure.ts";
-import { CAPTION_LABEL } from "./vocabulary.ts";
 
-export interface FoundCaption extends Pick<Caption, "kind" | "number"> {
-  blocks: Block[];
-}
-
-const FOOTNOTE_MARK = /^(\^\{|[*∗†‡§¶①-⑩]|\d{1,2}[ .]?\p{Lu})/u;
-
-export function markCaptions(blocks: Block[], body: BodyStyle): FoundCaption[] {
-  const candidates = blocks.flatMap((block, index) => {
-    const match = block.role === "body" && CAPTION_LABEL.exec(block.text);
-    if (!match) return [];
-    const [label, series = "", word = "", number = ""] = match;
-    const kind: Caption["kind"] = /^[T表]/.test(word) ? "table" : "figure";
-    const evidence = captionEvidence(block, block.text.slice(label.length), blocks[index - 1], body);
-    return evidence > 0 ? [{ kind, number, key: `${series} ${kind} ${number}`, block, index, evidence }] : [];
-  });
-  const captions: FoundCaption[] = [];
-  const strongest = Map.groupBy(
-    candidates.toSorted((a, b) => b.evidence - a.evidence),
-    ({ key }) => key,
-  );
-  for (const { kind, number, key, block, index, evidence } of candidates) {
-    const best = strongest.get(key)?.[0] ?? { block, evidence };
-    if (evidence < Math.min(best.evidence, 2)) continue;
-    // A continued table repeats its label, and a Chinese caption is repeated in English.
-    const earlier = captions.findLast((other) => other.kind === kind && other.number === number);
-    const start = earlier?.blocks[0];
-    const sameSeries = start && CAPTION_LABEL.exec(start.text)?.[1] === CAPTION_LABEL.exec(block.text)?.[1];
-    if (
-      earlier &&
-      sameSeries &&
-      (block.page - start.page <= 1 || /\bcont(inued|\.|d)/i.test(block.text.slice(0, 40)))
-    ) {
-      block.role = start.page === block.page ? "caption" : "float";
-      if (block.role === "caption") earlier.blocks.push(block);
-      continue;
-    }
-    const next = blocks[index + 1];
-    const parts = next && completes(next, block, body) ? [block, next] : [block];
-    for (const part of parts) part.role = "caption";
-    captions.push({ kind, number, blocks: parts });
-  }
-  return captions;
-}
-
-/** Tells "Figure 2: Results" from a paragraph that begins "Figure 2 shows". */
-function captionEvidence(block: Block, rest: string, before: Block | undefined, body: BodyStyle): number {
-  if (
-    /(\. ?){5}/.test(rest) ||
-    /^ ?([,;)）]|\(?[a-zA-Z]\)? \p{Ll}|[a-zA-Z][).,]|所示|中|给出|显示|列出)/u.test(rest.replace(/^ A /, " An "))
-  )
-    return 0;
-  const resized = !sameSize(block.size, body.size, body);
-  const labelFont = block.first.runs[0]?.font;
-  const styled = labelFont?.name !== body.font.name;
-  const punctuated = /^ ?([.:|：．—–-]|$)/.test(rest);
-  if (!punctuated && /^ \p{Ll}+ /u.test(rest) && !(resized && labelFont?.bold)) return 0;
-  const interrupted = before?.role === "body" && isProse(before, body) && !endsSentence(before.text);
-  if (
-    interrupted &&
-    !resized &&
-    !styled &&
-    /^\.?$|^\. /.test(rest) &&
-    block.left - block.column.left < block.size &&
-    block.first.y - before.last.y < 2 * block.size &&
-    before.column === block.column
-  )
-    return 0;
-  // A figure's caption has the figure above it, not the paragraph before.
-  const underText =
-    before?.column === block.column && block.first.y - before.last.y < 2.2 * block.size && isProse(before, body);
-  if (underText && /^F/.test(block.text) && !resized && !punctuated) return 0;
-  const centred = block.left - block.column.left > 3 * block.size;
-  const capital = !IDEOGRAPH.test(rest) && /^ \p{Lu}/u.test(rest);
-  return (
-    Number(punctuated) +
-    Number(/^ ?[:|]/.test(rest)) +
-    Number(resized) +
-    Number(styled) +
-    Number(centred) +
-    Number(capital) / 2
-  );
-}
-
-/** A label on a line of its own has its words below; a caption may also have a title and then its legend. */
-function completes(next: Block, caption: Block, body: BodyStyle): boolean {
-  const drop = next.first.y - caption.last.y;
-  if (next.role !== "body" || next.page !== caption.page || drop < 0 || drop > 2.4 * caption.size) return false;
-  if (next.first.wideGaps > 0 || CAPTION_LABEL.test(next.text)) return false;
-  if (wordCount(caption.text.replace(CAPTION_LABEL, "")) === 0) return wordCount(next.text) > 0;
-  return (
-    !sameSize(next.size, body.size, body) &&
-    sameSize(next.size, caption.size, body) &&
-    drop < 1.5 * caption.size &&
-    isProse(next, body)
-  );
-}
+const RAISED_MARK = /^(\^\{|[*∗†‡§¶①-⑩])/;
+const LEVEL_MARK = /^\d{1,2}[ .]?\p{Lu}/u;
+const RELATION = /[=＝≤≥∼～≈]/;
+/** Small print on the first page that runs longer than this is the paper's own text. */
+const MOST_NOTICE_LINES = 6;
 
 /** Spreads from each caption, up and down its page, over whatever is not running text. */
 export function markFloatContent(
@@ -119,11 +27,12 @@ export function markFloatContent(
     const stacked = (pages.get(caption.page) ?? []).filter((block) => block.left < right && block.right > left);
     const above = stacked.filter((block) => block.last.y < caption.first.y).sort((a, b) => b.last.y - a.last.y);
     const below = stacked.filter((block) => block.first.y > caption.last.y).sort((a, b) => a.first.y - b.first.y);
-    for (const side of kind === "table" ? [above, below] : [above]) {
+    for (const side of kind === "table" || above.length === 0 ? [above, below] : [above]) {
       for (const block of side) {
         if (block.role === "caption" && captions.some((other) => other.blocks[0] === block)) break;
         if (block.role === "heading" || abstract.has(block)) break;
         if (block.role !== "body") continue;
+        if (side === below && leadsIntoProse(block, side[side.indexOf(block) + 1], body)) break;
         if (sameSize(block.size, body.size, body) && readsAsBody(block, body)) break;
         // Methods and back matter are often set small; a table's notes are shorter than this.
         if (
@@ -139,6 +48,20 @@ export function markFloatContent(
   }
 }
 
+/** A short line at the margin, hard on a paragraph: a heading that was not recognised, which must not be lost. */
+function leadsIntoProse(block: Block, next: Block | undefined, body: BodyStyle): boolean {
+  if (next?.role !== "body" || next.column !== block.column || block.lines.length > 2 || block.last.wideGaps > 1)
+    return false;
+  const close = next.first.y - block.last.y < (body.leading + 0.7) * body.size;
+  return (
+    close &&
+    block.left < next.left + 2 * block.size &&
+    wordCount(block.text) > 0 &&
+    next.lines.length > 1 &&
+    isProse(next, body)
+  );
+}
+
 function readsAsBody(block: Block, body: BodyStyle): boolean {
   if (isProse(block, body)) return true;
   const atMargin = Math.abs(block.left - block.column.left) < 2.5 * block.size;
@@ -147,41 +70,62 @@ function readsAsBody(block: Block, body: BodyStyle): boolean {
   return numberedFormula || (atMargin && endsSentence(block.text) && block.lines.every((line) => line.wideGaps === 0));
 }
 
-/** Sorts what is smaller than the body into footnotes, scraps of figures, and small paragraphs, which stay. */
+const isSmall = (block: Block, body: BodyStyle): boolean =>
+  block.size < body.size && !sameSize(block.size, body.size, body);
+
+interface Surroundings {
+  before: Block | undefined;
+  after: Block | undefined;
+  /** The page's headings and text of the body's size. */
+  text: Block[];
+  prose: Block[];
+  onFirstPage: boolean;
+}
+
+/** Sorts what is left into footnotes, scraps of figures, tables without captions, and paragraphs, which stay. */
 export function markSmallPrint(blocks: Block[], body: BodyStyle, abstract: Set<Block>): void {
-  const isSmall = (block: Block): boolean => block.size < body.size && !sameSize(block.size, body.size, body);
-  const firstPage = blocks[0]?.page;
-  for (const page of Map.groupBy(blocks, (block) => block.page).values()) {
-    const text = page.filter((block) => block.role === "heading" || (block.role === "body" && !isSmall(block)));
+  for (const [number, page] of Map.groupBy(blocks, (block) => block.page)) {
+    const text = page.filter((block) => block.role === "heading" || (block.role === "body" && !isSmall(block, body)));
     const prose = text.filter((block) => isProse(block, body));
-    let inNotes = false;
     for (const [index, block] of page.entries()) {
       if (block.role !== "body" || abstract.has(block)) continue;
-      if (!isSmall(block)) {
-        inNotes = false;
-        const starred = /^(\^\{|[*†‡])/.test(block.text) && block.lines.length < 4 && wordCount(block.text) > 2;
-        if (
-          starred &&
-          page[index + 1]?.column !== block.column &&
-          prose.some((other) => other.column === block.column && other !== block)
-        )
-          block.role = "footnote";
-        const tabular =
-          block.lines.length > 2 && block.lines.filter((line) => line.wideGaps > 1).length > 0.6 * block.lines.length;
-        if (tabular && prose.length > 0 && !/[=≤≥]/.test(block.text)) block.role = "float";
-        continue;
-      }
-      const stacked = (other: Block): boolean => other.left < block.right && other.right > block.left;
-      const atFoot = !text.some((other) => stacked(other) && other.first.y > block.last.y);
-      const underHeading =
-        page[index - 1]?.role === "heading" ||
-        (page[index - 1]?.role === "body" && sameSize(page[index - 1]?.size ?? 0, block.size, body));
-      inNotes = atFoot && (inNotes || FOOTNOTE_MARK.test(block.text) || (!underHeading && prose.some(stacked)));
-      const inSidebar = prose.length > 0 && !prose.some(stacked) && block.right - block.left < 0.6 * body.width;
-      if (inNotes && wordCount(block.text) > 1) block.role = "footnote";
-      else if (block.page === firstPage && !underHeading && (inSidebar || prose.length > 0)) block.role = "furniture";
-      else if (inSidebar || !(isProse(block, body) || (underHeading && wordCount(block.text) > 2)))
-        block.role = "float";
+      const around = {
+        before: page[index - 1],
+        after: page[index + 1],
+        text,
+        prose,
+        onFirstPage: number === blocks[0]?.page,
+      };
+      block.role = isSmall(block, body) ? roleOfSmall(block, around, body) : roleOfFullSize(block, around);
     }
   }
+}
+
+function roleOfFullSize(block: Block, { after, prose }: Surroundings): Role {
+  const closesColumn =
+    after?.column !== block.column && prose.some((other) => other.column === block.column && other !== block);
+  if (closesColumn && RAISED_MARK.test(block.text) && block.lines.length < 4 && wordCount(block.text) > 2)
+    return "footnote";
+  const rows = block.lines.filter((line) => line.wideGaps > 1).length;
+  const tabular = rows > 2 && rows > 0.6 * block.lines.length;
+  return tabular && prose.length > 0 && !RELATION.test(block.text) ? "float" : "body";
+}
+
+function roleOfSmall(block: Block, { before, after, text, prose, onFirstPage }: Surroundings, body: BodyStyle): Role {
+  const stacked = (other: Block): boolean => other.left < block.right && other.right > block.left;
+  const atFoot = !text.some((other) => stacked(other) && other.first.y > block.last.y);
+  const carriesOn = before?.role === "heading" || (before?.role === "body" && sameSize(before.size, block.size, body));
+  const isNote = RAISED_MARK.test(block.text) || (!carriesOn && (prose.some(stacked) || LEVEL_MARK.test(block.text)));
+  const underNote = before?.role === "footnote" && before.column === block.column;
+  if (atFoot && (isNote || underNote) && wordCount(block.text) > 1) return "footnote";
+
+  const inSidebar =
+    prose.length > 0 && !prose.some(stacked) && block.column.right - block.column.left < 0.6 * body.width;
+  const isNotice = inSidebar || (prose.length > 0 && block.lines.length <= MOST_NOTICE_LINES);
+  if (onFirstPage && !carriesOn && isNotice) return "furniture";
+  const inText =
+    before?.role === "body" && before.column === block.column && block.first.y - before.last.y < 3 * body.size;
+  const isFormula = inText && RELATION.test(block.text);
+  const reads = isProse(block, body) || (carriesOn && wordCount(block.text) > 2) || leadsIntoProse(block, after, body);
+  return !inSidebar && (reads || isFormula) ? "body" : "float";
 }

@@ -1,7 +1,7 @@
 /** Finds the title, the authors and the abstract, and takes the title block out of the body. */
 import { findAuthors } from "./authors.ts";
 import { type Block, isProse } from "./blocks.ts";
-import { endsSentence, lettersOf, withoutScripts, wordCount } from "./characters.ts";
+import { endsSentence, IDEOGRAPH, lettersOf, withoutScripts, wordCount } from "./characters.ts";
 import type { Heading } from "./headings.ts";
 import type { Line } from "./lines.ts";
 import { type BodyStyle, sameSize } from "./measure.ts";
@@ -25,7 +25,7 @@ const opensBody = (block: Block): boolean => namesMainPart(readNumber(block.text
 
 export function markTitleBlock(blocks: Block[], sheets: Sheet[], body: BodyStyle): TitleBlock {
   const sheet = sheets.slice(0, TITLE_PAGES).find(({ number }) => blocks.some((block) => block.page === number));
-  const page = blocks.filter((block) => block.page === sheet?.number);
+  const page = blocks.filter((block) => block.page === sheet?.number && block.role === "body");
   const lines = page.flatMap((block) => block.lines).sort((a, b) => a.y - b.y || a.left - b.left);
   const title = findTitle(lines, sheet?.height ?? 0, body);
   const titleEnd = title.at(-1)?.y ?? 0;
@@ -37,7 +37,7 @@ export function markTitleBlock(blocks: Block[], sheets: Sheet[], body: BodyStyle
     .find(
       (block) =>
         (ABSTRACT_LABEL.test(block.text) || (block.page === sheet?.number && /^summary$/i.test(block.text))) &&
-        !/^\p{Ll}{2,} \p{Ll}{2}/u.test(block.text),
+        !/^\p{Ll}{2}/u.test(block.text.replace(ABSTRACT_LABEL, "")),
     );
   const sidebar = page.filter((block) => inSidebar(block, title, body));
   const below = page.filter((block) => block.first.y > titleEnd && !sidebar.includes(block));
@@ -105,7 +105,10 @@ function findTitle(lines: Line[], pageHeight: number, body: BodyStyle): Line[] {
     const [first] = group;
     const text = group.map((line) => line.text).join(" ");
     if (!first || group.length > 6 || (ABSTRACT_LABEL.test(text) && wordCount(text) < 2)) return 0;
-    const substance = [0.2, 0.5, 0.75, 0.9][wordCount(text)] ?? 1;
+    const substance =
+      [0.2, 0.5, 0.75, 0.9][
+        IDEOGRAPH.test(text) ? wordCount(text) : Math.min(wordCount(text), text.split(" ").length)
+      ] ?? 1;
     const size = Math.min(first.size, 2.4 * body.size) * (first.font.bold ? 1.08 : 1);
     const isHeading = namesMainPart(readNumber(text)?.title ?? text);
     return (

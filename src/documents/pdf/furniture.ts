@@ -18,7 +18,9 @@ const NOTICE =
   /^(confidential|draft|preprint|under review|for (peer )?review|do not (distribute|cite)|arxiv:\d|机密|内部资料)/i;
 
 export function findFurniture(sheets: Sheet[], pages: RawPage[], body: BodyStyle): Furniture {
-  const margins = sheets.map((sheet) => marginLines(sheet, body));
+  // Where pages hold a line or two each, those lines are the text.
+  const hasTextArea = sheets.some((sheet) => sheet.pieces.length > 4);
+  const margins = sheets.map((sheet) => (hasTextArea ? marginLines(sheet, body) : []));
   const lines = new Set<Line>();
   const labels = new Map<number, string>();
 
@@ -53,7 +55,8 @@ export function findFurniture(sheets: Sheet[], pages: RawPage[], body: BodyStyle
     for (const line of margins[index] ?? []) if (Math.abs(line.y - printed.line.y) < 3) lines.add(line);
   }
 
-  for (const line of margins.flat()) if (NOTICE.test(line.text) && line.size <= 1.15 * body.size) lines.add(line);
+  for (const line of margins.flat())
+    if (NOTICE.test(line.text) && !/^[b-z]/.test(line.text) && line.size <= 1.15 * body.size) lines.add(line);
   for (const line of watermarks(sheets, body)) lines.add(line);
   return { lines, labels };
 }

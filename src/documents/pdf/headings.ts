@@ -1,72 +1,24 @@
 /** Finds headings: numbered ones by their sequence, the others by a style that recurs above running text. */
-import { type Block, inCapitals, isEmphasised, isProse } from "./blocks.ts";
-import { endsSentence, IDEOGRAPH, lettersOf, withoutScripts, wordCount } from "./characters.ts";
-import { type BodyStyle, sameSize } from "./measure.ts";
-import { bestSequence, type Reading, readNumber, type SectionNumber } from "./numbering.ts";
+import type { Block } from "./blocks.ts";
+import { endsSentence, IDEOGRAPH, wordCount } from "./characters.ts";
+import { type Candidate, candidateOf } from "./heading-candidates.ts";
+import type { BodyStyle } from "./measure.ts";
+import { bestSequence, type Reading } from "./numbering.ts";
 import { commonest, greatest } from "./tally.ts";
-import { KEYWORDS_LABEL, namesBackMatter, namesMainPart, namesReferences } from "./vocabulary.ts";
+import { namesBackMatter, namesMainPart, namesReferences } from "./vocabulary.ts";
 
 export interface Heading {
   level: number;
   number?: string;
 }
 
-interface Candidate {
-  block: Block;
-  index: number;
-  number: SectionNumber | undefined;
-  title: string;
-  style: string;
-  /** How far its type sets it apart from the body: 0 for not at all. */
-  prominence: number;
-  aboveProse: boolean;
-}
-
-const LONGEST_HEADING = 200;
-const NOT_A_HEADING =
-  /^(theorem|lemma|proof|definition|corollary|proposition|remark|example|algorithm|listing|step|case) ?[\d.:]/i;
-
 export function markHeadings(blocks: Block[], body: BodyStyle): Map<Block, Heading> {
   const flow = blocks.filter((block) => block.role === "body");
   const candidates = flow.flatMap((block, index) => candidateOf(block, index, flow, body) ?? []);
   const found = numberedHeadings(candidates);
-  addUnnumbered(candidates, found, body);
+  addUnnumbered(candidates, found);
   for (const { block } of found.keys()) block.role = "heading";
   return new Map([...found].map(([{ block }, heading]) => [block, heading]));
-}
-
-function candidateOf(block: Block, index: number, flow: Block[], body: BodyStyle): Candidate | undefined {
-  const text = withoutScripts(block.text);
-  if (block.lines.length > 3 || text.length > LONGEST_HEADING) return undefined;
-  const number = readNumber(text);
-  const title = number?.title ?? text;
-  const inContents = /(\. ?){4}/.test(text) || (block.last.wideGaps > 0 && / \d+$/.test(text));
-  const gapsAllowed = (number ? 1 + 3 * (block.lines.length - 1) : 0) + Number(IDEOGRAPH.test(text));
-  if (!namesReferences(title) && (inContents || block.first.wideGaps > gapsAllowed)) return undefined;
-  if (wordCount(title) === 0 || lettersOf(title).length < 0.55 * title.length || /[=,;，。；]$| = |^\[/.test(title))
-    return undefined;
-  if (NOT_A_HEADING.test(text) || KEYWORDS_LABEL.test(title)) return undefined;
-
-  const resized = !sameSize(block.size, body.size, body);
-  const emphasised = block.lines.every((line) => isEmphasised(line, body));
-  const capitals = inCapitals(title);
-  const prominence =
-    (resized && block.size > body.size ? 2 : 0) +
-    (emphasised ? 1 + Number(block.font.bold) / 2 : 0) +
-    Number(capitals) -
-    (block.size < 0.85 * body.size ? 1.5 : 0);
-  const aboveProse = flow.slice(index + 1, index + 4).some((next, at, following) => {
-    const onlyHeadingsBetween = following
-      .slice(0, at)
-      .every((other) => other.lines.length <= 3 && isEmphasised(other.first, body));
-    const close =
-      next.page !== block.page ||
-      next.column !== block.column ||
-      next.first.y - block.last.y < 4 * block.size * (at + 1);
-    return onlyHeadingsBetween && close && isProse(next, body) && !next.font.bold;
-  });
-  const style = `${block.font.name} ${Math.round(block.size * 2)} ${capitals}`;
-  return { block, index, number, title, style, prominence, aboveProse };
 }
 
 function weightOf({ block, title, prominence, aboveProse, number }: Candidate): number {
@@ -163,7 +115,7 @@ function isOnlyAList(sequence: Candidate[], candidates: Candidate[]): boolean {
   );
 }
 
-function addUnnumbered(candidates: Candidate[], found: Map<Candidate, Heading>, body: BodyStyle): void {
+function addUnnumbered(candidates: Candidate[], found: Map<Candidate, Heading>): void {
   const numbered = [...found];
   const levels = new Map(numbered.toReversed().map(([{ style }, { level }]) => [style, level]));
   const isNamed = ({ title, prominence, aboveProse, block }: Candidate): boolean => {
@@ -176,7 +128,6 @@ function addUnnumbered(candidates: Candidate[], found: Map<Candidate, Heading>, 
     prominence > 0 &&
     wordCount(title) <= 22 &&
     !/[a-z]{3}\. [A-Z]|^\d+\. /.test(block.text) &&
-    block.size > 0.88 * body.size &&
     !/[.:：]$/.test(title) &&
     !/^[•(]/.test(title) &&
     (prominence > 2 || !/^\p{Ll}+(?! \p{Lu})\b/u.test(title));
@@ -187,7 +138,8 @@ function addUnnumbered(candidates: Candidate[], found: Map<Candidate, Heading>, 
     if (members.some(isNamed) && numbered.length === 0) return true;
     const good = members.filter((item) => item.aboveProse && !endsSentence(item.title.replace(/\?$/, "")));
     const [{ prominence = 0 } = {}] = members;
-    if (numbered.length === 0) return good.length >= (prominence > 2 ? 1 : 2) && good.length >= 0.6 * members.length;
+    if (numbered.length === 0)
+      return good.length >= 1 + Number(prominence <= 2) + Number(prominence < 1) && good.length >= 0.6 * members.length;
     const terse = good.filter((item) => item.block.lines.length === 1 && wordCount(item.title) <= 10);
     return prominence > 1 && terse.length >= 2 && terse.length >= 0.6 * members.length;
   });

@@ -24,7 +24,7 @@ const WIDE_GAP = 1.4;
 const SPACE = 0.17;
 const SCRIPT_SIZE = 0.87;
 
-export const rightOf = (run: Run): number => run.x + run.width - unusedEms(run.text.at(-1) ?? "") * run.size;
+export const rightOf = (run: Run): number => run.x + run.width - unusedEms(run.text.at(-1) ?? "")[1] * run.size;
 export const letterCount = (run: Run): number => run.text.replace(/\P{L}+/gu, "").length;
 
 /** Pieces of lines, cut at every gap that might be a gutter. */
@@ -115,7 +115,7 @@ function spell(runs: Run[], main: Run): { text: string; wideGaps: number } {
   let wideGaps = 0;
   let right: number | undefined;
   for (const run of runs) {
-    const gap = right === undefined ? 0 : (run.x - right) / main.size;
+    const gap = right === undefined ? 0 : (run.x - right) / main.size + unusedEms(run.text.charAt(0))[0];
     const accent = gap < -0.25 && /\p{L}$/u.test(text.slice(-1)) ? combiningAccent(run.text.charAt(0)) : undefined;
     const script = scriptOf(run, main);
     if (open && (script !== open || gap > PIECE_GAP)) [text, open] = [`${text}}`, ""];

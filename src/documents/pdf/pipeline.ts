@@ -1,10 +1,11 @@
 import type { Document, Page } from "../document.ts";
 import { PARSER_VERSION } from "../version.ts";
 import { type Block, findBlocks, type Role } from "./blocks.ts";
+import { type FoundCaption, markCaptions } from "./captions.ts";
 import { withoutScripts, wordCount } from "./characters.ts";
 import { findColumns, findGutters, guttersFor } from "./columns.ts";
 import { createComposer } from "./compose.ts";
-import { type FoundCaption, markCaptions, markFloatContent, markSmallPrint } from "./floats.ts";
+import { markFloatContent, markSmallPrint } from "./floats.ts";
 import { markAbstract, markTitleBlock, type TitleBlock } from "./front-matter.ts";
 import { type Furniture, findFurniture } from "./furniture.ts";
 import { type Heading, markHeadings } from "./headings.ts";
@@ -43,8 +44,8 @@ export function findLayout(rawPages: RawPage[]): Layout {
   );
   const furniture = findFurniture(sheets, rawPages, body);
   const blocks = readBlocks(sheets, furniture, body);
-  const titleBlock = markTitleBlock(blocks, sheets, body);
   const captions = markCaptions(blocks, body);
+  const titleBlock = markTitleBlock(blocks, sheets, body);
   const headings = markHeadings(blocks, body);
   const abstract = markAbstract(blocks, titleBlock, headings, body);
   markFloatContent(blocks, captions, body, abstract);

@@ -9,8 +9,8 @@ import { namesReferences } from "./vocabulary.ts";
 
 const ENTRY_NUMBER =
   /^(?:[[［(] ?(\d{1,4}) ?[\]］)]|\^\{(\d{1,4})\.?\}|(\d{1,3})(?:[.．](?!\d)| (?=\p{L})|(?=\p{Lu})))/u;
-const ENTRY_KEY = /^\[[^\]]{2,60}(\]|$)/;
-const YEAR = /\b(1[89]|20)\d\d/;
+const ENTRY_KEY = /^\[(?:[^\]]{2,60}(\]|$)|\w\])/;
+const YEAR = /(?<!\d)(1[89]|20)\d\d(?!\d)/;
 
 function numberOf(line: Line): number | undefined {
   const match = ENTRY_NUMBER.exec(line.text);
@@ -18,27 +18,34 @@ function numberOf(line: Line): number | undefined {
 }
 
 export function markReferences(blocks: Block[], body: BodyStyle): Line[][] {
-  const headings = blocks.flatMap((block, index) =>
-    block.role === "heading" && namesReferences(readNumber(block.text)?.title ?? block.text) ? [index] : [],
-  );
-  const starts = headings.length > 0 ? headings.map((index) => index + 1) : unheadedStart(blocks);
-  return starts.flatMap((start) => {
-    const end = blocks.findIndex((block, index) => index >= start && (block.role === "heading" || isLabel(block)));
-    const following = blocks.slice(start, end < 0 ? undefined : end).filter((block) => block.role === "body");
-    const size =
-      commonest(
-        following.slice(0, 6),
-        (block) => block.size,
-        (block) => block.text.length,
-      ) ?? body.size;
-    const list = untilDatesEnd(following.filter((block) => sameSize(block.size, size, body) || numberOf(block.first)));
-    const entries = splitEntries(list);
-    const used = new Set(entries.flat());
-    for (const block of list) if (used.has(block.first) || used.has(block.last)) block.role = "reference";
-    const heading = blocks[start - 1];
-    if (heading && headings.length > 0 && entries.length > 0) heading.role = "reference";
+  const headed = blocks.flatMap((block, index) => {
+    if (block.role !== "heading" || !namesReferences(readNumber(block.text)?.title ?? block.text)) return [];
+    const entries = claimList(blocks, index + 1, body);
+    if (entries.length > 0) block.role = "reference";
     return entries;
   });
+  if (headed.length > 0) return headed;
+  const start = numberedListStart(blocks) ?? datedListStart(blocks, body);
+  return start === undefined ? [] : claimList(blocks, start, body);
+}
+
+function claimList(blocks: Block[], start: number, body: BodyStyle): Line[][] {
+  const end = blocks.findIndex((block, index) => index >= start && (block.role === "heading" || isLabel(block)));
+  const following = blocks.slice(start, end < 0 ? undefined : end).filter((block) => block.role === "body");
+  const size =
+    commonest(
+      following.slice(0, 6),
+      (block) => block.size,
+      (block) => block.text.length,
+    ) ?? body.size;
+  const list = untilDatesEnd(following.filter((block) => sameSize(block.size, size, body) || numberOf(block.first)));
+  const entries = splitEntries(list);
+  // A section may be about references without listing any.
+  const cited = entries.filter((entry) => entry.some((line) => YEAR.test(line.text) || numberOf(line) !== undefined));
+  if (cited.length < 0.4 * entries.length) return [];
+  const used = new Set(entries.flat());
+  for (const block of list) if (used.has(block.first) || used.has(block.last)) block.role = "reference";
+  return entries;
 }
 
 /** Such as "Affiliation:" or "Correspondence:", which opens what follows the list. */
@@ -47,7 +54,7 @@ function isLabel(block: Block): boolean {
 }
 
 /** Physics journals print no heading: the list is the last run of dated entries that counts from 1. */
-function unheadedStart(blocks: Block[]): number[] {
+function numberedListStart(blocks: Block[]): number | undefined {
   const start = blocks.findLastIndex((block, index) => {
     if (block.role !== "body" || numberOf(block.first) !== 1 || index < blocks.length / 3) return false;
     const lines = blocks
@@ -59,7 +66,16 @@ function unheadedStart(blocks: Block[]): number[] {
       lines.filter((line) => YEAR.test(line.text)).length >= 3
     );
   });
-  return start < 0 ? [] : [start];
+  return start < 0 ? undefined : start;
+}
+
+/** Without heading or numbers, the list is the small type that closes the paper, thick with years. */
+function datedListStart(blocks: Block[], body: BodyStyle): number | undefined {
+  const isText = (block: Block): boolean =>
+    block.role === "heading" || (block.role === "body" && block.size > 0.95 * body.size);
+  const start = blocks.findLastIndex(isText) + 1;
+  const lines = blocks.slice(start).flatMap((block) => (block.role === "body" ? block.lines : []));
+  return lines.filter((line) => YEAR.test(line.text)).length >= Math.max(5, lines.length / 4) ? start : undefined;
 }
 
 const MOST_UNDATED_LINES = 20;
@@ -72,7 +88,8 @@ function untilDatesEnd(blocks: Block[]): Block[] {
     const dated = YEAR.test(block.text) || /^\[/.test(block.text);
     undated = dated ? 0 : undated + block.lines.length;
     if (dated) end = index + 1;
-    if (undated > MOST_UNDATED_LINES) return blocks.slice(0, end);
+    const onLaterPage = end > 0 && !dated && block.page > (blocks[end - 1]?.page ?? 0) + 1;
+    if (undated > MOST_UNDATED_LINES || onLaterPage) return blocks.slice(0, end);
   }
   return blocks;
 }
