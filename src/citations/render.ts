@@ -4,6 +4,8 @@ import type { Language } from "../wording/phrase.ts";
 import type { Citation, Claim } from "./citation.ts";
 
 const TITLE_CHARACTERS = 48;
+/** Small models quote whole paragraphs. The citation keeps all of it; chat shows this much. */
+const QUOTE_CHARACTERS = 260;
 const RAISED = new Map([..."0123456789+-−()n"].map((plain, index) => [plain, "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾ⁿ"[index]]));
 const LOWERED = new Map([..."0123456789+-−()"].map((plain, index) => [plain, "₀₁₂₃₄₅₆₇₈₉₊₋₋₍₎"[index]]));
 
@@ -18,13 +20,12 @@ function readable(text: string): string {
   });
 }
 
-function shortTitle(title: string): string {
-  const characters = [...readable(title)];
-  if (characters.length <= TITLE_CHARACTERS) return characters.join("");
-  return `${characters
-    .slice(0, TITLE_CHARACTERS)
-    .join("")
-    .replace(/\s+\S*$/, "")}…`;
+function shortened(text: string, most: number): string {
+  const characters = [...readable(text)];
+  if (characters.length <= most) return characters.join("");
+  const start = characters.slice(0, most).join("");
+  // Never inside a word or a number.
+  return `${start.replace(/\s*[!-~]*$/, "") || start}…`;
 }
 
 /** Where a quote stands, such as "(p. 3, printed 127)", linked where the file has an address. */
@@ -32,7 +33,10 @@ export function placeSpans(citation: Citation, language: Language, titles: Title
   const { page, pageLabel, role, url } = citation;
   const title = titles[citation.paperId];
   const where = (role === "abstract" ? citationWords.abstract : citationWords.page(page))[language];
-  const before = [title && shortTitle(title), role === "supplement" && citationWords.supplement[language]];
+  const before = [
+    title && shortened(title, TITLE_CHARACTERS),
+    role === "supplement" && citationWords.supplement[language],
+  ];
   const after = [
     role !== "abstract" && pageLabel && pageLabel !== String(page) && citationWords.printed(pageLabel)[language],
     citation.ocr && citationWords.ocr[language],
@@ -45,7 +49,7 @@ export function placeSpans(citation: Citation, language: Language, titles: Title
 }
 
 function quoted({ quote, cell }: Citation, language: Language): string {
-  if (!cell) return `“${readable(quote)}”`;
+  if (!cell) return `“${shortened(quote, QUOTE_CHARACTERS)}”`;
   return readable(`${citationWords.table[language]}: ${cell.row}, ${cell.column}: “${quote}”`);
 }
 
@@ -62,7 +66,7 @@ export function claimSpans(claim: Claim, language: Language, titles: Titles = {}
   const isQuote = first && !first.cell && letters(text) === letters(first.quote);
   const evidence = citations.flatMap((citation, index) => [
     " ",
-    isQuote && index === 0 ? quoted(citation, language) : italic(quoted(citation, language)),
+    isQuote && index === 0 ? `“${readable(citation.quote)}”` : italic(quoted(citation, language)),
     " ",
     ...placeSpans(citation, language, titles),
   ]);

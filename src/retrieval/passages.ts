@@ -8,8 +8,6 @@ import { sentencesOf, type TextSpan } from "./sentences.ts";
 const MOST_TOKENS = 360;
 /** A shorter paragraph, such as a displayed formula, makes no sense without its neighbour. */
 const FEWEST_TOKENS = 60;
-/** Text with no sentence ends is cut at this length, which fits MOST_TOKENS in Chinese too. */
-const RUN_CHARACTERS = 300;
 
 type Text = Pick<Paragraph, "text" | "page" | "breaks">;
 
@@ -30,27 +28,31 @@ function join(first: Text, second: Text): Text {
   return { text: `${first.text}\n${second.text}`, page: first.page, breaks: [...first.breaks, ...turned, ...later] };
 }
 
+/** Cuts a sentence that is too long by itself, at spaces where it has them. */
 function cutRun(text: string, { start, end }: TextSpan): TextSpan[] {
-  if (estimateTokens(text.slice(start, end)) <= MOST_TOKENS) return [{ start, end }];
-  const run = new RegExp(`\\S.{0,${RUN_CHARACTERS}}(?=\\s|$)|\\S.{0,${RUN_CHARACTERS}}`, "gsu");
-  return [...text.slice(start, end).matchAll(run)].map(({ index, 0: piece }) => ({
-    start: start + index,
-    end: start + index + piece.length,
-  }));
+  const tokens = estimateTokens(text.slice(start, end));
+  if (tokens <= MOST_TOKENS) return [{ start, end }];
+  const most = Math.floor((MOST_TOKENS * [...text.slice(start, end)].length) / tokens / 2);
+  const run = new RegExp(`\\S.{0,${most}}(?=\\s|$)|\\S.{0,${most}}`, "gsu");
+  return [...text.slice(start, end).matchAll(run)].flatMap(({ index, 0: piece }) =>
+    cutRun(text, { start: start + index, end: start + index + piece.length }),
+  );
 }
 
 /** Cuts a long paragraph between sentences, into pieces of about one size. */
 function split(paragraph: Text): Text[] {
   const total = estimateTokens(paragraph.text);
   const target = total / Math.ceil(total / MOST_TOKENS);
-  const pieces: (TextSpan & { tokens: number })[] = [];
-  for (const span of sentencesOf(paragraph.text).flatMap((sentence) => cutRun(paragraph.text, sentence))) {
-    const tokens = estimateTokens(paragraph.text.slice(span.start, span.end));
+  const sentences = sentencesOf(paragraph.text);
+  const [first, final] = [sentences[0], sentences.at(-1)];
+  if (first && final && total <= MOST_TOKENS) return [slice(paragraph, { start: first.start, end: final.end })];
+  const tokens = (start: number, end: number): number => estimateTokens(paragraph.text.slice(start, end));
+  const pieces: TextSpan[] = [];
+  for (const span of sentences.flatMap((sentence) => cutRun(paragraph.text, sentence))) {
     const last = pieces.at(-1);
-    if (last && (total <= MOST_TOKENS || (last.tokens < target && last.tokens + tokens <= MOST_TOKENS))) {
+    if (last && tokens(last.start, last.end) < target && tokens(last.start, span.end) <= MOST_TOKENS)
       last.end = span.end;
-      last.tokens += tokens;
-    } else pieces.push({ ...span, tokens });
+    else pieces.push({ ...span });
   }
   return pieces.map((piece) => slice(paragraph, piece));
 }

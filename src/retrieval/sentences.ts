@@ -5,7 +5,7 @@ export interface TextSpan {
 
 const ENDING = /[.!?]+["'”’)\]]*(?:\^\{[\d,\s–-]+\})?(?=\s)|[。！？]+[”’）」]*|．(?!\d)|\.(?=\p{Script=Han})|\n/gu;
 const ABBREVIATION =
-  /(?:^|[\s([])(?:e\.g|i\.e|et al|cf|vs|viz|figs?|eqs?|eqn|sec|sect|tab|refs?|nos?|pp?|vol|ch|approx|ca|resp|dr|prof|mr|ms|st|inc|w\.r\.t|u\.s|spp?)$/i;
+  /(?:^|[\s([])(?:e\.g|i\.e|et al|cf|vs|viz|figs?|eqs?|eqn|sec|sect|tab|refs?|nos?|pp?|vol|ch|approx|ca|resp|dr|prof|mr|st|inc|w\.r\.t|u\.s|spp?)$/i;
 const INITIAL = /(?:^|[\s(.])\p{Lu}$/u;
 const OPENS_SENTENCE = /^\s*(?:$|[^\p{Ll}\s,;])/u;
 

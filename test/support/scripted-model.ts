@@ -19,9 +19,9 @@ const userText = (messages) => messages.findLast(({ role }) => role === "user").
 /** Every sentence of the prompt's passages that is long enough to quote: `{key, paper, text}`. */
 export function promptSentences(prompt) {
   return [...prompt.matchAll(/^<paper title="(.*?)".*>\n([\s\S]*?)^<\/paper>/gm)].flatMap(([, paper, body]) =>
-    [...body.matchAll(/^\[(P\d+)\] (?!\(Table)(.+)$/gm)].flatMap(([, key, passage]) =>
+    [...body.matchAll(/^\[(P\d+)\] (?!\(Table)(.+(?:\n {2}.+)*)/gm)].flatMap(([, key, passage]) =>
       passage
-        .split(/ \[…\] |(?<=[.?!]) (?=\p{Lu})|(?<=[。？！．])/u)
+        .split(/\n| \[…\] |(?<=[.?!]) (?=\p{Lu})|(?<=[。？！．])/u)
         .map((text) => ({ key, paper, text: text.trim() }))
         .filter(({ text }) => (HAN.test(text) ? text.length >= 20 : text.match(/\p{L}{2,}/gu)?.length >= 7))
         .filter(({ text }) => text.length <= 400 && !text.includes("|")),
@@ -42,7 +42,7 @@ function writeNote({ schema, messages }) {
   const used = new Set();
   const claimsFor = (part, most) => {
     if (part === "questions") return [{ evidence: [], text: "Would the findings hold on other data?" }];
-    const free = sentences.filter((sentence) => part === "summary" || !used.has(sentence));
+    const free = sentences.filter((sentence) => part === "summary" || part === "formulas" || !used.has(sentence));
     const cued = free.filter(({ text }) => CUES[part].test(text));
     const pool = part === "formulas" || cued.length >= (part === "summary" ? 2 : 1) ? cued : free;
     const amount = Math.min(most, pool.length, Math.max(2, Math.floor(sentences.length / 8)));

@@ -1,19 +1,23 @@
 import type { Claim, Passage } from "../../citations/citation.ts";
 import { indexTerms } from "../../retrieval/bm25.ts";
 import { passageTerms, searchPassages } from "../../retrieval/search.ts";
+import { termsOf } from "../../retrieval/terms.ts";
 import { extractOf, repeats, type Sentence, sentencesIn } from "../grounding/extracts.ts";
 import { sentencePicker } from "../grounding/topic-extracts.ts";
-import type { Topic } from "../grounding/topics.ts";
+import { type Topic, topicScore } from "../grounding/topics.ts";
 import { backgroundOf, keyTermsOf, type Question } from "./question.ts";
 
 const MOST_EXTRACTS = 3;
 const PASSAGES_SEARCHED = 24;
 /** Of the key terms, weighed by rarity: the share that a passage needs, and that its sentence needs. */
-const PASSAGE_SHARE = 0.62;
+const PASSAGE_SHARE = 0.6;
 const SENTENCE_SHARE = 0.34;
 /** A further extract has to be nearly as good as the best. */
 const RUNNER_UP_SHARE = 0.75;
 const FORM_WORTH = 0.3;
+const PHRASE_WORTH = 0.4;
+/** A word that the paper never uses is the best sign that it does not say. */
+const UNKNOWN_TERM_WEIGHT = 1.3;
 
 const ASKS_WHY = /\bwhy\b|\breason|how come|为什么|为何|原因/i;
 const GIVES_REASON =
@@ -21,9 +25,22 @@ const GIVES_REASON =
 const ASKS_AMOUNT =
   /\bhow (?:many|much|long|large|big|fast|often)\b|\b(?:size|rate|score|accuracy|number|percent\w*)\b|多少|多大|几/i;
 
+const NUMBER = String.raw`(?:(?<![[(\w]|Figure |Table )\d[\d,.]*|\b(?:two|three|four|five|six|seven|eight|nine|ten)\b)`;
+
+/** "How many experts?" is answered by a number of experts, not by any number. */
+function amountOf(question: string): RegExp {
+  const counted = /how many (?:\w+ )??([a-z]+)s\b/i.exec(question)?.[1];
+  return new RegExp(counted ? `${NUMBER}(?: [\\w-]+){0,2} ${counted}` : NUMBER, "i");
+}
+
 function onTopic(passages: Passage[], topic: Topic): Sentence[] {
   const papers = [...Map.groupBy(passages, ({ source }) => source.paperId).values()];
-  return papers.flatMap((own) => sentencePicker(own).pick(topic, papers.length > 1 ? 1 : MOST_EXTRACTS));
+  return papers.flatMap((own) => {
+    const picker = sentencePicker(own);
+    const most = papers.length > 1 ? 1 : MOST_EXTRACTS;
+    const found = picker.pick(topic, most);
+    return topic === "aim" ? [...found, ...picker.lead(most - found.length)] : found;
+  });
 }
 
 /** The sentences that best answer a question, or none when its key terms do not stand together anywhere. */
@@ -35,10 +52,15 @@ export async function extractAnswer(passages: Passage[], question: Question): Pr
   const keyTerms = isBare ? keyTermsOf(follows?.subject ?? "") : question.keyTerms;
   const earlierTerms = follows ? keyTermsOf(follows.subject) : [];
   const { rarity } = indexTerms(passages.map(passageTerms));
-  const weigh = (terms: string[]): number => terms.reduce((sum, term) => sum + rarity(term), 0);
+  const known = new Set(passages.flatMap(passageTerms));
+  const weight = (term: string): number => Math.sqrt(rarity(term)) * (known.has(term) ? 1 : UNKNOWN_TERM_WEIGHT);
+  const weigh = (terms: string[]): number => terms.reduce((sum, term) => sum + weight(term), 0);
+  const pairs = keyTerms.slice(1).map((term, index) => ` ${keyTerms[index]} ${term} `);
+  const hasPhrase = (sentence: Sentence): boolean =>
+    pairs.some((pair) => ` ${termsOf(sentence.text).join(" ")} `.includes(pair));
   const share = (wanted: string[], found: ReadonlySet<string>): number =>
     wanted.length > 0 ? weigh(wanted.filter((term) => found.has(term))) / weigh(wanted) : 0;
-  const form = ASKS_WHY.test(text) ? GIVES_REASON : ASKS_AMOUNT.test(text) ? /(?<![[\w])\d/ : undefined;
+  const form = ASKS_WHY.test(text) ? GIVES_REASON : ASKS_AMOUNT.test(text) ? amountOf(text) : undefined;
   const said = isBare
     ? (follows?.answer.claims.flatMap(({ citations }) => citations.map(({ quote }) => quote)) ?? [])
     : [];
@@ -47,16 +69,26 @@ export async function extractAnswer(passages: Passage[], question: Question): Pr
   const ranked = hits
     .slice(0, PASSAGES_SEARCHED)
     .flatMap((passage, rank) => {
-      const around = share(keyTerms, new Set(passageTerms(passage)));
-      if (around < PASSAGE_SHARE) return [];
+      const nearby = new Set([...passageTerms(passage), ...termsOf(passage.source.title)]);
+      const around = share(keyTerms, nearby);
+      if (around < PASSAGE_SHARE || !question.vitalTerms.every((term) => nearby.has(term))) return [];
+      const headed = new Set(termsOf(passage.section));
       return sentencesIn(passage).flatMap((sentence) => {
-        const own = share(keyTerms, sentence.terms);
+        // "The master pings every worker" says how failures are found, under the heading "Worker Failure".
+        const own = (2 * share(keyTerms, sentence.terms) + share(keyTerms, sentence.terms.union(headed))) / 3;
         const hasForm = form?.test(sentence.text) ?? false;
         // "Why?" is answered by a reason near what was said; "go on" by what has not been said.
+        const isAside = passage.kind !== "text" || topicScore(sentence, "questions") > 0;
         const fits =
           isBare && form ? hasForm : own >= SENTENCE_SHARE && !said.some((quote) => sentence.text.includes(quote));
-        const bonus = (hasForm ? FORM_WORTH : 0) + 0.3 * share(earlierTerms, sentence.terms) + 0.2 / (rank + 1);
-        return fits ? [{ sentence, score: own + 0.4 * around + bonus - 0.3 * sentence.awkwardness }] : [];
+        const bonus =
+          (hasForm ? FORM_WORTH : 0) +
+          (hasPhrase(sentence) ? PHRASE_WORTH : 0) +
+          0.3 * share(earlierTerms, sentence.terms) +
+          0.2 / (rank + 1);
+        return fits
+          ? [{ sentence, score: own + 0.4 * around + bonus - 0.3 * (sentence.awkwardness + Number(isAside)) }]
+          : [];
       });
     })
     .sort((a, b) => b.score - a.score);

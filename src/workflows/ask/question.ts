@@ -7,6 +7,8 @@ export interface Question {
   text: string;
   /** The terms that an answer has to have. */
   keyTerms: string[];
+  /** Those of them that nothing can stand in for: names, and the thing asked for in "which optimizer". */
+  vitalTerms: string[];
   /** Set when it asks what could be asked of any paper, such as "what are the limitations?". */
   topic: Topic | undefined;
   /** The turn that it leans on, as "and why is that?" does. */
@@ -16,13 +18,15 @@ export interface Question {
 /** Words of asking, which say nothing of the subject. */
 const ASKING = new Set(
   termsOf(`paper papers article study work author authors say said tell mention describe discuss explain report state
-  give use please many much long big large often kind sort type exactly mean happen get got make need take come thing
+  give use please many much long big large often fast well good without kind type exactly mean happen get got make need take come thing
   main key according elaborate detail anything something really actually know reason choose chosen reach achieve obtain`),
 );
 const CHINESE_ASKING =
   /这篇|这个|那个|本文|论文|文章|文中|作者|他们|请问|为什么|是什么|什么|怎么样|怎么|怎样|如何|哪些|哪个|哪里|多少|是否|有没有|使用|采用|提到|主要|详细|解释|一下|[的了吗呢是有在和与用这那它请说]/g;
 const LEANS_BACK =
   /^\W*(?:and|but|so|then|also|what about|how about)\b|\b(?:that|this|those|these|it|its|them|there)\s*[?.!]*$|\b(?:is|was|does|did|are|do) (?:that|this|it|those|these)\b(?! (?:paper|study|work|article))|^那|呢[？?]?$|它|这样|这是/i;
+
+const VITAL = /(?<=\b(?:[Ww]hat|[Ww]hich|[Hh]ow many) )[\w-]+|\b\w+[A-Z\d]\w*|(?<=[a-z,] )[A-Z]\w+/g;
 
 const TOPICS: [Topic, RegExp][] = [
   ["limitations", /\b(?:limitations?|weakness(?:es)?|drawbacks?|shortcomings?|caveats?)\b|局限性?|不足|缺点/gi],
@@ -57,7 +61,13 @@ export function readQuestion(text: string, { own, colleagues }: History): Questi
   const [topic] =
     TOPICS.find(([, pattern]) => text.match(pattern) && keyTermsOf(text.replace(pattern, " ")).length === 0) ?? [];
   const leans = !topic && (keyTerms.length === 0 || LEANS_BACK.test(text));
-  return { text, keyTerms, topic, follows: leans ? (own.at(-1) ?? colleagues.at(-1)) : undefined };
+  return {
+    text,
+    keyTerms,
+    vitalTerms: keyTermsOf(text.match(VITAL)?.join(" ") ?? ""),
+    topic,
+    follows: leans ? (own.at(-1) ?? colleagues.at(-1)) : undefined,
+  };
 }
 
 /** What a turn was about, to steer the search for the question that follows it. */

@@ -20,10 +20,11 @@ const SAME_CONTENT = 0.6;
 const BOILERPLATE =
   /©|copyright|all rights reserved|creative commons|permission to (?:make|copy)|open[- ]access article|corresponding author|e-?mail|\S@\S|\bdoi\b|^key ?words|^index terms|^received\b|we (?:would like to )?thank|was (?:supported|funded) (?:in part )?by|关键词|收稿日期|基金项目|中图法?分类|\uFFFD|(?:\. ?){5}/i;
 const SIGNPOST =
-  /\b(?:sections?|chapters?|appendix) [\dA-Z]|\b(?:next|following|previous|this|last) (?:sub)?(?:section|chapter)|(?:rest|remainder) of (?:the|this)|as follows|\b(?:above|below)[.,)]|第\s*\d+\s*[节章]|如下/i;
+  /\b(?:sections?|chapters?|appendix) [\dA-Z]|\b(?:next|following|previous|this|last) (?:sub)?(?:section|chapter)|(?:rest|remainder) of (?:the|this)|as follows|\bwe (?:start|begin|now|next|will|turn|first (?:describe|present))\b|^(?:Below|Next)\b|本[节章]|\b(?:above|below)[.,)]|第\s*\d+\s*[节章]|如下/i;
 const LEANS_BACK =
-  /^(?:(?:This|These|That|Those|Such)\b(?! (?:paper|article|study|work|thesis|report|memo))|It\b|Its\b|They\b|Their\b|He\b|Here\b|Then\b|Thus\b|Hence\b|Therefore\b|So\b|Also\b|And\b|But\b|Again\b|Instead\b|Otherwise\b|Similarly\b|Second|Third|For (?:example|instance)|In (?:this case|other words|contrast)|The (?:latter|former|second|other)|其中|这|该|因此|例如|其次)/;
-const POINTS_AWAY = /\b(?:Fig(?:ure|s?\.)|Table|Eq(?:uation|s?\.)|Theorem|Lemma|Algorithm)\s*\(?\d|[图表式]\s*[(（]?\d/;
+  /^(?:(?:This|These|That|Those|Such)\b(?! (?:paper|article|study|work|thesis|report|memo))|It\b|Its\b|They\b|Their\b|He\b|Here\b(?!,? we)|Then\b|Thus\b|Hence\b|Therefore\b|So\b|Also\b|And\b|But\b|Again\b|Instead\b|Otherwise\b|Similarly\b|Second|Third|For (?:example|instance)|In (?:this case|other words|contrast)|The (?:latter|former|second|other)|To this end|In such|Furthermore|Moreover|In addition|Note that|而|其中|这|该|因此|例如|其次)/;
+const POINTS_AWAY =
+  /\b(?:Fig(?:ure|s?\.)|Table|Eq(?:uation|s?\.)|Theorem|Lemma|Algorithm)\s*\(?\d|[图表式]\s*[(（]?\d/i;
 
 function isWhole(text: string): boolean {
   const balanced = (text.match(/[(（[]/g)?.length ?? 0) === (text.match(/[)）\]]/g)?.length ?? 0);
@@ -55,7 +56,7 @@ function awkwardnessOf(text: string, words: number): number {
 export function sentencesIn(passage: Passage): Sentence[] {
   const section = sectionKindOf(passage);
   return sentencesOf(passage.text).flatMap((span) => {
-    const lead = /^(?:[•▪◦∙·–-]\s*|(?:abstract|摘\s*要)\s*[.:：—–-]\s*)/i.exec(
+    const lead = /^(?:[•▪◦∙·–-]\s*|abstract\s*[.:—–-]\s*|摘\s*要[\s:：]*)/i.exec(
       passage.text.slice(span.start, span.end),
     );
     const start = span.start + (lead?.[0].length ?? 0);

@@ -14,6 +14,7 @@ export interface KeyedPassages {
 }
 
 const TITLE_CHARACTERS = 160;
+const TOKENS_PER_CHARACTER = 0.5;
 const KEY_TOKENS = 8;
 const ROLE_NOTES: Record<Source["role"], string> = {
   paper: "",
@@ -26,8 +27,11 @@ export function asData(text: string): string {
   return text.replace(/<(?=\s*\/?\s*(?:paper|claims|earlier|outline)\b|\|)/gi, "‹").replace(/\[(P\d+)\]/g, "($1)");
 }
 
+/** Outside text on one line. Scripts that take more tokens are cut sooner, so that a limit bounds the cost too. */
 export function oneLine(text: string, characters = Number.POSITIVE_INFINITY): string {
-  return asData(text.replace(/\s+/g, " ").trim().slice(0, characters).toWellFormed());
+  const line = text.replace(/\s+/g, " ").trim().slice(0, characters);
+  const share = Math.min(1, (characters * TOKENS_PER_CHARACTER) / estimateTokens(line));
+  return asData(line.slice(0, line.length * share).toWellFormed());
 }
 
 function opening(source: Source): string {
@@ -37,7 +41,7 @@ function opening(source: Source): string {
 const headingOf = (passage: Passage): string => oneLine(passage.section, TITLE_CHARACTERS);
 
 function body(passage: Passage): string {
-  if (passage.kind !== "table") return oneLine(passage.text);
+  if (passage.kind !== "table") return asData(passage.text).replace(/\s*\n\s*/g, "\n  ");
   return `(${passage.label})\n${asData(passage.text).replace(/^/gm, "| ")}`;
 }
 
@@ -50,9 +54,10 @@ export function keyPassages(sources: Source[]): KeyedPassages {
   const show: KeyedPassages["show"] = (passages, textOf = body) => {
     const ordered = [...new Set(passages)].sort((a, b) => placeOf(a) - placeOf(b));
     const papers = [...Map.groupBy(ordered, ({ source }) => source)].map(([source, own]) => {
-      const lines = own.flatMap((passage, index) => [
-        ...(passage.section && passage.section !== own[index - 1]?.section ? [`## ${headingOf(passage)}`] : []),
-        `[${keyOf(passage)}] ${textOf(passage)}`,
+      // Each heading once, as `passageBudget` counts it.
+      const lines = [...Map.groupBy(own, ({ section }) => section).values()].flatMap((group) => [
+        ...(group[0]?.section ? [`## ${headingOf(group[0])}`] : []),
+        ...group.map((passage) => `[${keyOf(passage)}] ${textOf(passage)}`),
       ]);
       return [opening(source), ...lines, "</paper>"].join("\n");
     });
@@ -63,15 +68,17 @@ export function keyPassages(sources: Source[]): KeyedPassages {
 
 /** Counts passages into a prompt, with the titles and headings that they bring along. */
 export function passageBudget(tokens: number): (passage: Passage, text?: string) => boolean {
-  const paid = new Set<string>();
+  const paid = new Map<Source, Set<string>>();
   let left = tokens;
   return (passage, text = body(passage)) => {
-    const frames = [`${opening(passage.source)}</paper>`, `${passage.source.fileId.slice(0, 4)}${headingOf(passage)}`];
-    const owed = frames.filter((frame) => !paid.has(frame));
-    const cost = estimateTokens(text + owed.join("")) + KEY_TOKENS;
+    const { source, section } = passage;
+    const headings = paid.get(source);
+    const frame =
+      (headings ? "" : `${opening(source)}\n</paper>\n`) + (headings?.has(section) ? "" : `## ${headingOf(passage)}\n`);
+    const cost = estimateTokens(frame + text) + KEY_TOKENS;
     if (cost > left) return false;
     left -= cost;
-    for (const frame of owed) paid.add(frame);
+    paid.set(source, (headings ?? new Set<string>()).add(section));
     return true;
   };
 }

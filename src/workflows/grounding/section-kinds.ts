@@ -45,13 +45,18 @@ const known = new WeakMap<Source, Map<string, SectionKind>>();
 
 function classify({ document }: Source): Map<string, SectionKind> {
   const kinds = new Map<string, SectionKind>();
+  let hadMethod = false;
   let parent: { level: number; kind: SectionKind } | undefined;
   for (const { heading, level } of document.sections) {
     const name = heading.replace(/^(?:[\d.]+|[IVX]+\.)\s*/, "");
     const own = HEADINGS.find(([, pattern]) => pattern.test(name))?.[0];
     let kind: SectionKind = own ?? (heading === "" ? "introduction" : "body");
-    if (!parent || level <= parent.level || parent.kind === "abstract") parent = { level, kind };
-    else if (!own || BINDING.has(parent.kind) || (own === "method" && parent.kind !== "body")) kind = parent.kind;
+    if (!parent || level <= parent.level || parent.kind === "abstract") {
+      // After the experiments have begun, a heading of the paper's own names another of them.
+      if (kind === "body" && hadMethod && (parent?.kind === "setup" || parent?.kind === "results")) kind = "results";
+      hadMethod ||= kind === "method" || kind === "body";
+      parent = { level, kind };
+    } else if (!own || BINDING.has(parent.kind) || (own === "method" && parent.kind !== "body")) kind = parent.kind;
     if (!kinds.has(heading)) kinds.set(heading, kind);
   }
   return kinds;

@@ -19,7 +19,7 @@ const OURS = /\b(?:we|our|this (?:paper|study|work|article|thesis))\b|本文|我
 const OTHERS =
   /et al\b|\[\d+(?:[,–-]\s*\d+)*\]|\b(?:19|20)\d\d[a-z]?\)|\b(?:previous|prior|earlier) (?:work|stud|research)|等人/i;
 const MEASURE =
-  /\d\s*(?:%|％|×|percent|per cent|times\b|-?fold|points?\b|ms\b|seconds|minutes|hours|[KMGT]B|倍)|\b\d+\.\d+\b|\bp\s*[<=]|factor of|orders? of magnitude/i;
+  /\d\s*(?:%|％|×|percent|per cent|times\b|-?fold|points?\b|ms\b|seconds|minutes|hours|[KMGT]B|倍)|\b\d+\.\d+\b(?! [mb]illion)|\bp\s*[<=]|factor of|orders? of magnitude/i;
 const AMOUNT = /(?<![[\w.-])(?!(?:19|20)\d\d\b)\d[\d,.]*\s*(?:million|billion|thousand|[a-z]{3,}s\b|[个名条篇例万])/i;
 
 const FINDING: Pick<Signs, "cues" | "hints"> = {
@@ -36,7 +36,11 @@ const FINDING: Pick<Signs, "cues" | "hints"> = {
   ],
   hints: [
     [OTHERS, -1.2],
-    [/\b(?:if|would|could|should|may|might|we (?:set|use)d?)\b/i, -1],
+    [
+      /\b(?:accuracy|precision|recall|error rate|scores?|latency|throughput|speed-?up|compared (?:to|with)|best)\b|准确率/i,
+      0.7,
+    ],
+    [/\b(?:if|would|could|should|may|might|future|we (?:set|used?|train|introduce|propose))\b|如果|将|可以/i, -1.5],
   ],
 };
 
@@ -50,8 +54,7 @@ const SIGNS: Record<Topic, Signs> = {
       ],
       [/\b(?:aim|goal|purpose|objective)s? (?:of|is|was)\b|旨在/i, 1.5],
     ],
-    sections: { abstract: 3, introduction: 1, conclusion: 1 },
-    home: "abstract",
+    sections: { abstract: 3.5, introduction: -0.5, conclusion: -0.5 },
   },
   outcome: { ...FINDING, sections: { abstract: 3.5, conclusion: 0.5 }, home: "abstract" },
   problem: {
@@ -70,7 +73,7 @@ const SIGNS: Record<Topic, Signs> = {
     ],
     hints: [
       [
-        /\bwe (?:\w+ )?(?:propose|present|introduce|show|find|found)|\bour (?:\w+ )?(?:method|model|approach|system)/i,
+        /\bwe (?:\w+ )?(?:propose|present|introduce|show|find|found|motivate)|\bpropose|\bwe (?:model|use)|^To (?:deal|address|solve)|介绍|提出|\bour (?:\w+ )?(?:method|model|approach|system)/i,
         -1.5,
       ],
     ],
@@ -87,12 +90,15 @@ const SIGNS: Record<Topic, Signs> = {
         1.2,
       ],
       [
-        /\b(?:consists? of|works by|based on|relies on|by \w+ing|uses|takes|computes|is (?:computed|defined|obtained|partitioned|divided)|w(?:as|ere) (?:\w+ed) (?:using|by|with))\b|通过|基于/i,
+        /\b(?:consists? of|works by|based on|relies on|by \w+ing|uses|takes (?:an?|as)|computes|produces|maps|assigns|defined? as|is (?:computed|defined|obtained|partitioned|divided)|w(?:as|ere) (?:\w+ed) (?:using|by|with))\b|通过|基于/i,
         1.2,
       ],
     ],
-    hints: [[OTHERS, -0.6]],
-    sections: { abstract: 1.5, method: 1.8, body: 1.2, introduction: 0.7, conclusion: 0.3, setup: 0.2 },
+    hints: [
+      [OTHERS, -0.6],
+      [/\b(?:propose that|revealed|data ?set|experiments?|fail)\b/i, -1],
+    ],
+    sections: { abstract: 1.3, method: 2, body: 1.4, introduction: 0.3, conclusion: 0.3, setup: 0.2 },
     home: "method",
   },
   experiments: {
@@ -112,9 +118,9 @@ const SIGNS: Record<Topic, Signs> = {
     ],
     hints: [
       [AMOUNT, 1.2],
-      [/\b(?:outperform|show(?:s|ed|n)? that|suggest)/i, -1],
+      [/\b(?:outperform|improve|show(?:s|ed|n)? that|suggest)/i, -1.5],
     ],
-    sections: { setup: 2, results: 1.4, method: 0.5, abstract: 0.8, body: 0 },
+    sections: { setup: 2, results: 1.4, method: 0.8, abstract: 0.3, body: 0 },
   },
   results: {
     ...FINDING,
@@ -136,7 +142,7 @@ const SIGNS: Record<Topic, Signs> = {
       [OURS, 0.6],
       [OTHERS, -1.2],
       [
-        /\b(?:overcom\w+|address\w*|avoids?|not only|existing|previous|traditional|do(?:es)? not (?:need|require))\b|克服|解决/i,
+        /\b(?:overcom\w+|address\w*|avoids?|not only|existing|previous|traditional|do(?:es)? not (?:need|require|assume|rely)|instead|default)\b|克服|解决/i,
         -2,
       ],
     ],
@@ -161,7 +167,7 @@ const SIGNS: Record<Topic, Signs> = {
         2.5,
       ],
     ],
-    sections: { conclusion: 2, limitations: 1.5, discussion: 1.5, results: 0.5, body: 0.5, method: 0.3 },
+    sections: { conclusion: 2, limitations: 1.5, discussion: 1.5, results: 0.3, abstract: 0 },
   },
 };
 
@@ -176,7 +182,9 @@ export function topicScore(sentence: Sentence, topic: Topic): number {
     signs.reduce((sum, [pattern, value]) => sum + (pattern.test(sentence.text) ? value : 0), 0);
   const cued = worth(cues);
   if (sentence.section === "back" || (cued === 0 && sentence.section !== home)) return 0;
+  // Authors put the point of a paragraph first.
+  const lead = sentence.start === 0 ? 0.3 : 0;
   const aside = sentence.passage.kind === "text" ? 0 : -1.5;
   const place = sections[sentence.section] ?? ELSEWHERE;
-  return Math.max(0, cued + worth(hints) + place + aside - AWKWARDNESS_COST * sentence.awkwardness);
+  return Math.max(0, cued + worth(hints) + place + lead + aside - AWKWARDNESS_COST * sentence.awkwardness);
 }

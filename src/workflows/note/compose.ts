@@ -1,3 +1,5 @@
+import { missingFigure } from "../../citations/check-figures.ts";
+import { readFigures } from "../../citations/figures.ts";
 import { judge, saysSomething, tidy } from "../grounding/claims.ts";
 import type { ModelEnv } from "../grounding/env.ts";
 import type { KeyedPassages } from "../grounding/keyed-passages.ts";
@@ -19,10 +21,29 @@ function bareTex(tex = ""): string {
     .trim();
 }
 
+/** An opinion may suppose "1,000 experts", but a decimal or a percentage reads as the paper's result. */
+function quotesFalseFigure(text: string, passages: KeyedPassages): boolean {
+  return readFigures(text)
+    .amounts.filter(({ percent, values }) => percent || !values.every(Number.isInteger))
+    .some(({ written }) => {
+      const digits = /[\d.]*\d/.exec(written)?.[0] ?? "";
+      return (
+        missingFigure(
+          written,
+          passages.all.filter((passage) => passage.text.includes(digits)),
+          [],
+        ) !== undefined
+      );
+    });
+}
+
 function entryFor(slot: Slot, draft: NoteDraft, passages: KeyedPassages): Entry {
   const entry = { slot, tex: bareTex(draft.tex), claim: null, failure: null };
   if (OPINIONS.has(slot) && draft.evidence.length === 0) {
-    return { ...entry, claim: { text: tidy(draft.text), standing: "opinion", citations: [] } };
+    const text = tidy(draft.text);
+    return quotesFalseFigure(text, passages)
+      ? entry
+      : { ...entry, claim: { text, standing: "opinion", citations: [] } };
   }
   const verdict = judge(draft, passages);
   return "claim" in verdict

@@ -42,8 +42,9 @@ export function extractNote(passages: Passage[], focus: string, shown: string[] 
   // The card stands apart from the note, so it may use the same sentences.
   const abstracts = passages.filter(({ source }) => source.role !== "supplement");
   const card = sentencePicker(abstracts.length > 0 ? abstracts : passages);
-  const gist = [...card.pick("aim", 1), ...card.pick("outcome", 1)];
-  const summary = [...card.lead(2 - gist.length), ...gist].map(extractOf);
+  const aim = card.pick("aim", 1);
+  const gist = [...(aim.length > 0 ? aim : card.lead(1)), ...card.pick("outcome", 1)];
+  const summary = [...gist, ...card.lead(2 - gist.length)].map(extractOf);
   const note = { summary, parts };
   return claimsOf(note).length > 0
     ? note

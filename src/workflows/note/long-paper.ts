@@ -72,7 +72,7 @@ export function planStretches(
   );
   const framing = stretches.filter((stretch) => stretch.some((passage) => FRAMING.has(sectionKindOf(passage))));
   const chosen = [...new Set(outline?.keys.map((key) => home.get(key) ?? []))].filter((stretch) => stretch.length > 0);
-  const first = interleave([stretches.slice(0, 1), chosen, framing.toReversed()]);
+  const first = interleave([[...stretches.slice(0, 1), ...stretches.slice(-1)], chosen, framing.toReversed()]);
   return [...new Set([...first, ...spread(stretches)])].slice(0, MOST_STRETCHES);
 }
 
@@ -95,6 +95,23 @@ function findingsIn(draft: NoteDraft, passages: KeyedPassages, stretch: Passage[
   });
 }
 
+/** Orders findings, given by part and stretch, so that any beginning has every part and as many stretches as it can. */
+function takeEvenly(byPart: Finding[][][]): Finding[] {
+  const uses = new Map<number, number>();
+  const ordered: Finding[] = [];
+  while (byPart.some((byStretch) => byStretch.some((left) => left.length > 0))) {
+    for (const byStretch of byPart) {
+      const open = [...byStretch.keys()].filter((index) => byStretch[index]?.length);
+      const [least] = open.sort((a, b) => (uses.get(a) ?? 0) - (uses.get(b) ?? 0));
+      if (least === undefined) continue;
+      uses.set(least, (uses.get(least) ?? 0) + 1);
+      ordered.push(...(byStretch[least]?.splice(0, 1) ?? []));
+    }
+  }
+  const repeated = Map.groupBy(ordered, ({ excerpt, remark }) => `${excerpt} ${remark}`);
+  return [...repeated.values()].flatMap((same) => same.slice(0, 1));
+}
+
 export async function readStretches(
   env: ModelEnv,
   passages: KeyedPassages,
@@ -114,12 +131,11 @@ export async function readStretches(
     "reply" in outcome ? [{ stretch, reply: outcome.reply }] : [],
   );
   const [setback = "ungrounded"] = readings.flatMap(({ outcome }) => ("setback" in outcome ? [outcome.setback] : []));
-  const byPart = FINDING_PARTS.map((part) =>
-    interleave(
+  const findings = takeEvenly(
+    FINDING_PARTS.map((part) =>
       good.map(({ stretch, reply }) => (reply[part] ?? []).flatMap((draft) => findingsIn(draft, passages, stretch))),
     ),
   );
-  const findings = interleave(byPart);
   return {
     findings,
     readKeys: good.flatMap(({ stretch }) => stretch.map(passages.keyOf)),
@@ -142,7 +158,7 @@ export function showFindings(passages: KeyedPassages, findings: Finding[], token
     const [shown, said] = [excerpts.get(passage), remarks.get(passage) ?? ""];
     const text = passage.kind === "table" ? oneLine(excerpt.replaceAll("\n", " // ")) : oneLine(excerpt);
     const fresh = shown?.includes(text) ? "" : text;
-    const line = said.includes(remark) ? "" : `\n  Remark, not for quoting: ${remark}`;
+    const line = said.includes(remark) ? "" : `\nRemark, not for quoting: ${remark}`;
     if (!admit(passage, fresh + line)) continue;
     excerpts.set(passage, [shown, fresh].filter(Boolean).join(" […] "));
     remarks.set(passage, said + line);
