@@ -2,7 +2,9 @@ import type { Language } from "../wording/phrase.ts";
 
 const HAN = /\p{Script=Han}/gu;
 const KANA = /[\p{Script=Hiragana}\p{Script=Katakana}]/u;
-const ENGLISH_WORDS = /\b(what|why|how|which|who|when|where|does|do|did|is|are|was|were|can|please|explain|tell)\b/gi;
+/** Titles hold such words too, but capitalised: "Attention Is All You Need". */
+const ENGLISH_REQUEST =
+  /^\W*(What|Why|How|Which|Who|When|Where|Does|Do|Did|Is|Are|Can|Please|Explain|Tell)\b|\b(what|why|how|which|does|did|please|explain)\b/;
 
 /** The language that an instruction names, as "in Chinese" does. */
 export function languageNamed(text: string): Language | undefined {
@@ -14,9 +16,9 @@ export function languageNamed(text: string): Language | undefined {
 /** The language of a request, where its words show one. An id or an English title shows none. */
 export function languageOf(text: string): Language | undefined {
   const han = KANA.test(text) ? 0 : (text.match(HAN)?.length ?? 0);
-  const english = text.match(ENGLISH_WORDS)?.length ?? 0;
   // "What does 知识图谱 mean?" is English, and "BERT 的 loss 是什么" is Chinese.
-  if (english > 0 && (han === 0 || /^\W*[a-z]+ [a-z]+/i.test(text))) return "en";
+  if (ENGLISH_REQUEST.test(text) && !/\p{Script=Han}[\s?？。]*$/u.test(text.replace(/^(what is|explain)\b.*/i, "")))
+    return "en";
   return han >= 2 ? "zh" : undefined;
 }
 

@@ -103,7 +103,9 @@ export class Queue<Context extends RunnerContext> {
       processEvery: Math.min(leaseMs / 2, LONGEST_POLL_MS),
       maxConcurrency: jobs.reduce((sum, job) => sum + job.concurrency(context), 0),
     });
-    const warn = (error: unknown): void => context.log.warn({ err: error }, "the queue met an error");
+    // Closing the change stream on the way out raises an error of its own.
+    const warn = (error: unknown): void =>
+      void (this.#worker && context.log.warn({ err: error }, "the queue met an error"));
     agenda.on("error", warn);
     channel.on("error", warn);
     for (const job of jobs) {

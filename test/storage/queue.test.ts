@@ -1,0 +1,79 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { pino } from "pino";
+import { expect, onTestFinished, test } from "vitest";
+import { DeliveryError } from "../../src/chat/adapter.ts";
+import { loadSettings } from "../../src/settings/settings.ts";
+import { JobSetAside, PRIORITY } from "../../src/storage/job.ts";
+import { Queue } from "../../src/storage/queue.ts";
+import { testDatabase } from "../support/database.ts";
+
+async function setUp(run) {
+  const { db } = await testDatabase();
+  const context = {
+    db,
+    log: pino({ level: "silent" }),
+    settings: loadSettings({ CARREL_LEASE_MS: "1500", CARREL_RETRY_MS: "5" }),
+  };
+  const givenUp = [];
+  const job = {
+    name: "j",
+    concurrency: () => 1,
+    run: (_, data) => run(data),
+    giveUp: async (_, _data, error) => givenUp.push(error),
+  };
+  const worker = async () => {
+    const queue = new Queue(db, "lane");
+    await queue.work(context, [job]);
+    onTestFinished(() => queue.stop(0));
+  };
+  return { db, job, givenUp, worker, queue: new Queue(db, "lane") };
+}
+
+test("a key is run once, by priority and then in order", async () => {
+  const ran = [];
+  const { queue, job, worker } = await setUp(async (name) => void ran.push(name));
+  await Promise.all([1, 2, 3].map(() => queue.enqueue(job, "bulk", { key: "bulk", priority: PRIORITY.bulk })));
+  await queue.enqueue(job, "first", { key: "first" });
+  await queue.enqueue(job, "second", { key: "second" });
+  await worker();
+  await queue.idle();
+  await queue.enqueue(job, "first", { key: "first" });
+  await queue.idle();
+  expect(ran).toEqual(["first", "second", "bulk"]);
+});
+
+test("a job that outlasts its lease is not taken by a second worker", async () => {
+  let runs = 0;
+  const { queue, job, worker } = await setUp(async () => {
+    runs++;
+    await sleep(3200);
+  });
+  await Promise.all([worker(), worker()]);
+  await queue.enqueue(job, {}, { key: "k" });
+  await queue.idle();
+  expect(runs).toBe(1);
+});
+
+test("passing trouble is retried, and a fault is given up at once", async () => {
+  const errors = [new DeliveryError("temporary", "503"), new DeliveryError("throttled", "429"), new Error("bug")];
+  const { queue, job, worker, givenUp } = await setUp(() => Promise.reject(errors.shift()));
+  await worker();
+  await queue.enqueue(job, {}, { key: "k" });
+  await queue.idle();
+  expect(givenUp.map(({ message }) => message)).toEqual(["bug"]);
+});
+
+test("a dead worker's job is taken over, but set aside after three deaths", async () => {
+  const ran = [];
+  const { db, queue, job, worker, givenUp } = await setUp(async (deaths) => void ran.push(deaths));
+  for (const deaths of [2, 3]) {
+    await queue.enqueue(job, deaths, { key: `k${deaths}` });
+    await db
+      .collection("jobs")
+      .updateOne({ payload: deaths }, { $set: { starts: deaths, lockedAt: new Date(0), nextRunAt: null } });
+  }
+  await worker();
+  await queue.idle();
+  expect(ran).toEqual([2]);
+  expect(givenUp).toEqual([expect.any(JobSetAside)]);
+});
