@@ -7,6 +7,7 @@ const NOT_A_NAME =
   /\b(univ\w*|institut\w*|depart\w*|dept|school|college|faculty|laborator\w*|labs?|cent(er|re)|research|sciences?|engineering|technolog\w*|comput\w*|inc|ltd|corp\w*|group|division|hospital|academy|society|foundation|systems|ieee|acm|member|fellow|usa|box|services|street|road|avenue|abstract|received|accepted|editor|article|report|thesis|version|the|of|for|in|on|with|january|february|july|september|october|november|december)\b|大学|学院|研究|中心|实验室|公司|摘要/i;
 const PARTICLE = /^(van|von|de[nrl]?|della|d[aiou]s?|l[ae]|ten|ter|bin|al|el|y)$/;
 const DEGREE = /^(ph\.?d|m\.?d|m\.?sc?|b\.?sc|mph|jr|sr)\.?$/i;
+const BETWEEN_CHINESE_NAMES = /(?<=[\u3400-\u9fff]\s?[\u3400-\u9fff])\s+(?=[\u3400-\u9fff]{2})/g;
 const SEPARATOR = /\^\{[^}]*\}|[,;，、·•|&*∗†‡§¶⋆✉\d]|\band\b|\bAND\b|^by\b/u;
 
 /** The names are those set like the first of them; affiliations are in another type, or give themselves away. */
@@ -30,6 +31,7 @@ export function findAuthors(underTitle: Line[]): { names: string[]; lines: Line[
     const parts = partsOf(line);
     const found = parts.filter(isName);
     if (inAddress || found.length === 0 || found.length < parts.length / 2) continue;
+    if (first && IDEOGRAPH.test(first.text) !== IDEOGRAPH.test(line.text)) continue;
     if (NOT_A_NAME.test(parts[0] ?? "") && !isName(parts[0] ?? "")) continue;
     const carried = above && used.includes(above) ? partsOf(above).at(-1) : undefined;
     const [opening = ""] = parts;
@@ -71,7 +73,7 @@ function partsOf(line: Line): string[] {
       run.size > 0.9 * line.size &&
       !/[A-Z\u3400-\u9fff]/.test(run.text);
     if (!before || isOrnament || run.x - rightOf(before) > 0.7 * line.size) cells.push([]);
-    if (!isOrnament) cells.at(-1)?.push(run);
+    if (!isOrnament) cells.at(-1)?.push({ ...run, text: run.text.replace(BETWEEN_CHINESE_NAMES, ",") });
   }
   const parts = cells
     .flatMap((cell) =>

@@ -47,43 +47,32 @@ export function markCaptions(blocks: Block[], body: BodyStyle): FoundCaption[] {
   return captions;
 }
 
-/** Tells "Figure 2: Results" from a paragraph that begins "Figure 2 shows". */
+/** What follows the number in a sentence that only mentions a figure: "Figure 2(a) shows", "图 2 所示". */
+const MENTION = /^ ?([,;)）]|\(?[a-z]\)? \p{Ll}|[a-zA-Z][).,]|所示|中|给出|显示|列出)|^[A-Z] \p{Ll}/u;
+const DOT_LEADER = /(\. ?){5}/;
+
+/** How strongly a block's type and place say that it is a caption, not a paragraph that begins "Figure 2 shows". */
 function captionEvidence(block: Block, rest: string, before: Block | undefined, body: BodyStyle): number {
-  if (
-    /(\. ?){5}/.test(rest) ||
-    /^ ?([,;)）]|\(?[a-zA-Z]\)? \p{Ll}|[a-zA-Z][).,]|所示|中|给出|显示|列出)/u.test(rest.replace(/^ A /, " An "))
-  )
-    return 0;
   const resized = !sameSize(block.size, body.size, body);
   const labelFont = block.first.runs[0]?.font;
   const styled = labelFont?.name !== body.font.name;
   const punctuated = /^ ?([.:|：．—–-]|$)/.test(rest);
-  if (!punctuated && /^ \p{Ll}+ /u.test(rest) && !(resized && labelFont?.bold)) return 0;
-  const interrupted = before?.role === "body" && isProse(before, body) && !endsSentence(before.text);
-  if (
-    interrupted &&
-    !resized &&
-    !styled &&
-    /^\.?$|^\. /.test(rest) &&
-    block.left - block.column.left < block.size &&
-    block.first.y - before.last.y < 2 * block.size &&
-    before.column === block.column
-  )
-    return 0;
-  // A figure's caption has the figure above it, not the paragraph before.
+  const labelStandsOut =
+    resized && (labelFont?.bold || labelFont !== block.first.runs.at(-1)?.font || IDEOGRAPH.test(rest));
+  if (DOT_LEADER.test(rest) || (!labelStandsOut && (MENTION.test(rest) || /^ \p{Ll}+ /u.test(rest)))) return 0;
+
   const underText =
-    before?.column === block.column && block.first.y - before.last.y < 2.2 * block.size && isProse(before, body);
-  if (underText && /^F/.test(block.text) && !resized && !punctuated) return 0;
+    before?.column === block.column &&
+    block.first.y - before.last.y < (body.leading + 1) * block.size &&
+    isProse(before, body);
+  if (underText && !resized) {
+    const closesSentence = !styled && !endsSentence(before.text) && /^\.?$|^\. /.test(rest);
+    const lacksFigure = block.text.startsWith("F") && !punctuated;
+    if (closesSentence || lacksFigure) return 0;
+  }
   const centred = block.left - block.column.left > 3 * block.size;
-  const capital = !IDEOGRAPH.test(rest) && /^ \p{Lu}/u.test(rest);
-  return (
-    Number(punctuated) +
-    Number(/^ ?[:|]/.test(rest)) +
-    Number(resized) +
-    Number(styled) +
-    Number(centred) +
-    Number(capital) / 2
-  );
+  const signs = [punctuated, /^ ?[:|]/.test(rest), resized, styled, centred];
+  return signs.filter(Boolean).length + Number(/^ \p{Lu}/u.test(rest)) / 2;
 }
 
 /** A label on a line of its own has its words below; a caption may also have a title and then its legend. */

@@ -47,7 +47,7 @@ export function mendCharacters(text: string): string {
     .replace(/[\ufb00-\ufb06０-９Ａ-Ｚａ-ｚ]/g, (character) => character.normalize("NFKC"))
     .replace(/(?<=\d) ?． ?(?=\d)/g, ".")
     .replace(/ ?([¸˛])(?<=[cCsS] ?¸)/g, (_, accent: string) => ACCENTS[accent] ?? "")
-    .replace(/([´ˆ˜¯˘˙¨˚˝ˇ¸˛]|(?<=\p{L})`) ?([A-Za-zı])/gu, (_, accent: string, letter: string) => {
+    .replace(/([´ˆ˜¯˘˙¨˚˝ˇ¸˛]|(?<=\p{L})`) ?([A-Za-zıα-ω])/gu, (_, accent: string, letter: string) => {
       return (letter === "ı" ? "i" : letter) + ACCENTS[accent];
     })
     .replace(/\s+/g, " ")

@@ -1,4 +1,5 @@
 /** Finds a page's columns and puts its lines in reading order. */
+import { gatherFormulas } from "./formulas.ts";
 import { type Line, lineOf, rightOf } from "./lines.ts";
 import type { BodyStyle } from "./measure.ts";
 import { greatest, least, quantile, sum } from "./tally.ts";
@@ -72,7 +73,7 @@ export function findColumns(pieces: Line[], gutters: number[]): Column[] {
     const spans = gutters.some((x) => line.left < x - 2 * line.size && line.right > x + line.size);
     return spans ? -1 : gutters.filter((x) => (line.left + line.right) / 2 > x).length;
   };
-  const lines = joinPieces(pieces, laneOf);
+  const lines = joinPieces(gatherFormulas(pieces, laneOf), laneOf);
   const lanes = Map.groupBy(lines, laneOf);
   const edges = new Map([...lanes].map(([lane, members]) => [lane, edgesOf(members)]));
 

@@ -32,13 +32,16 @@ export function markTitleBlock(blocks: Block[], sheets: Sheet[], body: BodyStyle
 
   const early = blocks.slice(0, 200).filter((block) => block.page <= (sheet?.number ?? 0) + 8);
   const opening = early.findIndex((block) => opensBody(block) && readNumber(block.text));
-  const labelled = early
+  const labels = early
     .slice(0, opening < 0 ? undefined : opening)
-    .find(
+    .filter(
       (block) =>
         (ABSTRACT_LABEL.test(block.text) || (block.page === sheet?.number && /^summary$/i.test(block.text))) &&
         !/^\p{Ll}{2}/u.test(block.text.replace(ABSTRACT_LABEL, "")),
     );
+  // A paper with abstracts in two languages is known by the one in its title's.
+  const isChinese = (text = ""): boolean => IDEOGRAPH.test(text.slice(0, 20));
+  const labelled = labels.find((block) => isChinese(block.text) === isChinese(title[0]?.text)) ?? labels[0];
   const sidebar = page.filter((block) => inSidebar(block, title, body));
   const below = page.filter((block) => block.first.y > titleEnd && !sidebar.includes(block));
   const paragraph = below.find((block) => opensBody(block) || readsAsAbstract(block, body));

@@ -44,7 +44,10 @@ export function findFurniture(sheets: Sheet[], pages: RawPage[], body: BodyStyle
       [-2, -1, 1, 2].some((step) =>
         numbers[index + step]?.some((other) => Number(other.label) === Number(label) + step),
       );
-    const alone = candidates.filter(({ line }) => PAGE_NUMBER.test(line.text));
+    // A heading's number at the top of a page can equal the page's, but is larger.
+    const alone = candidates.filter(
+      ({ line }) => PAGE_NUMBER.test(line.text) && (line.size < 1.15 * body.size || lines.has(line)),
+    );
     const printed =
       alone.find(agrees) ??
       candidates.find((candidate) => lines.has(candidate.line) && agrees(candidate)) ??

@@ -27,7 +27,7 @@ export function candidateOf(block: Block, index: number, flow: Block[], body: Bo
   const title = number?.title ?? text;
   const inContents = /(\. ?){4}/.test(text) || (block.last.wideGaps > 0 && / \d+$/.test(text));
   const gapsAllowed = (number ? 1 + 3 * (block.lines.length - 1) : 0) + Number(IDEOGRAPH.test(text));
-  if (!namesReferences(title) && (inContents || block.first.wideGaps > gapsAllowed)) return undefined;
+  if (inContents || (block.first.wideGaps > gapsAllowed && !namesReferences(title))) return undefined;
   if (wordCount(title) === 0 || lettersOf(title).length < 0.55 * title.length || /[=,;，。；]$| = |^\[/.test(title))
     return undefined;
   if (block.text.startsWith("^{") || NOT_A_HEADING.test(text) || KEYWORDS_LABEL.test(text)) return undefined;

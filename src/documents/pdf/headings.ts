@@ -14,11 +14,22 @@ export interface Heading {
 
 export function markHeadings(blocks: Block[], body: BodyStyle): Map<Block, Heading> {
   const flow = blocks.filter((block) => block.role === "body");
-  const candidates = flow.flatMap((block, index) => candidateOf(block, index, flow, body) ?? []);
+  const candidates = withoutEntries(
+    flow.flatMap((block, index) => candidateOf(block, index, flow, body) ?? []),
+    body,
+  );
   const found = numberedHeadings(candidates);
   addUnnumbered(candidates, found);
   for (const { block } of found.keys()) block.role = "heading";
   return new Map([...found].map(([{ block }, heading]) => [block, heading]));
+}
+
+/** References in a font of their own count upwards and stand out, much as headings do. */
+function withoutEntries(candidates: Candidate[], body: BodyStyle): Candidate[] {
+  const start = candidates.findLast((item) => namesReferences(item.title))?.index ?? Infinity;
+  const isEntry = ({ block }: Candidate): boolean =>
+    block.size < 1.02 * body.size && /^\d+\.? |(19|20)\d\d[a-z]?[).,;:]/.test(block.text);
+  return candidates.filter((item) => item.index <= start || !isEntry(item));
 }
 
 function weightOf({ block, title, prominence, aboveProse, number }: Candidate): number {

@@ -114,18 +114,23 @@ function spell(runs: Run[], main: Run): { text: string; wideGaps: number } {
   let open = "";
   let wideGaps = 0;
   let right: number | undefined;
-  for (const run of runs) {
+  for (const [index, run] of runs.entries()) {
     const gap = right === undefined ? 0 : (run.x - right) / main.size + unusedEms(run.text.charAt(0))[0];
     const accent = gap < -0.25 && /\p{L}$/u.test(text.slice(-1)) ? combiningAccent(run.text.charAt(0)) : undefined;
     const script = scriptOf(run, main);
+    // A numerator and its denominator must not run together into one number.
+    const previous = runs[index - 1] ?? run;
+    const stacked =
+      (script === open || !script) && !accent && gap < -0.2 && Math.abs(run.y - previous.y) > 0.6 * run.size;
     if (open && (script !== open || gap > PIECE_GAP)) [text, open] = [`${text}}`, ""];
     if (gap > WIDE_GAP) wideGaps++;
     const opening = script && !open;
-    if (opening ? gap > 0.24 : gap > SPACE || (run.spaceBefore && gap > 0.08)) text += " ";
+    if (stacked) text += " ";
+    else if (opening ? gap > 0.24 : gap > SPACE || (run.spaceBefore && gap > 0.08)) text += " ";
     if (opening) text += `${script}{`;
     text += accent ? accent + run.text.slice(1).replace(/^ (?=\p{Ll})/u, "") : closeUp(run.text);
     open = script;
-    right = Math.max(right ?? -Infinity, rightOf(run));
+    right = Math.max(stacked ? -Infinity : (right ?? -Infinity), rightOf(run));
   }
   if (open) text += "}";
   return { text: mendCharacters(text.replace(/(?<=\d)\^\{(st|nd|rd|th)\}|[\^_]\{\s*\}/g, "$1")), wideGaps };

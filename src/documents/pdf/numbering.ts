@@ -17,7 +17,7 @@ export interface Reading {
 const ROMAN = "I II III IV V VI VII VIII IX X XI XII XIII XIV XV XVI XVII XVIII XIX XX".split(" ");
 const CHINESE = "一二三四五六七八九十";
 const NUMBER =
-  /^(?:(?:Chapter|CHAPTER|Appendix|APPENDIX|Section|§) ?)?(\d{1,2}(?:\. ?\d{1,2}(?=[. \u3400-\u9fff]))*|[IVX]{2,5}|[A-Z](?:\.\d{1,2})*)(?:[.:．)]? (?:[|–—] )?|\.(?=\p{Lu}\p{L})|[．、]|(?=[\u3400-\u9fff]))(?=[\p{L}“"‘(]|\d+-?\p{L})/u;
+  /^(?:(?:Chapter|CHAPTER|Appendix|APPENDIX|Section|§) ?)?(\d{1,3}(?:\. ?\d{1,2}(?=[. \u3400-\u9fff]))*|[IVX]{2,5}|[A-Z](?:\.\d{1,2})*)(?:[.:．)]? (?:[|–—] )?|\.(?=\p{Lu}\p{L})|[．、]|(?=[\u3400-\u9fff]))(?=[\p{L}“"‘(]|\d+-?\p{L})/u;
 
 export function readNumber(text: string): SectionNumber | undefined {
   const chinese = /^第?([一二三四五六七八九十])[、章] ?/.exec(text);

@@ -15,7 +15,7 @@ import { sourceOf } from "./readability.ts";
 import { markReferences } from "./references.ts";
 import type { RawPage } from "./runs.ts";
 import { buildSections } from "./sections.ts";
-import { type Sheet, sheetOf } from "./sheets.ts";
+import { findSheets, type Sheet } from "./sheets.ts";
 import { commonest } from "./tally.ts";
 import { ABSTRACT_LABEL } from "./vocabulary.ts";
 
@@ -37,7 +37,7 @@ export interface Layout {
 /** The pipeline, from runs of text to blocks that know their role. */
 export function findLayout(rawPages: RawPage[]): Layout {
   const sources = rawPages.map(sourceOf);
-  const sheets = rawPages.map((page, index) => sheetOf(sources[index] === "text" ? page : { ...page, runs: [] }));
+  const sheets = findSheets(rawPages.map((page, index) => (sources[index] === "text" ? page : { ...page, runs: [] })));
   const body = measureBody(
     sheets,
     rawPages.slice(0, 2).every((page) => page.art === "full-page picture"),

@@ -1,8 +1,9 @@
 /** Turns each page upright and takes off what is not part of its text: stamps, watermarks and line numbers. */
 import type { Box } from "../document.ts";
-import { findPieces, type Line, rightOf } from "./lines.ts";
+import { findLineNumbers } from "./line-numbers.ts";
+import { findPieces, type Line } from "./lines.ts";
 import type { RawPage, Run } from "./runs.ts";
-import { commonest, greatest, least, quantile, sum } from "./tally.ts";
+import { commonest, greatest, least } from "./tally.ts";
 
 export interface Sheet {
   number: number;
@@ -16,9 +17,20 @@ export interface Sheet {
 }
 
 const STRAIGHT_DEGREES = 4;
-const LEAST_LINE_NUMBERS = 5;
 
-export function sheetOf(page: RawPage): Sheet {
+export function findSheets(pages: RawPage[]): Sheet[] {
+  const upright = pages.map(turnUpright);
+  const lineNumbers = findLineNumbers(upright.map((page) => page.runs));
+  return upright.map(({ runs, ...sheet }) => ({
+    ...sheet,
+    pieces: findPieces(
+      runs.filter((run) => !lineNumbers.has(run)),
+      sheet.number,
+    ),
+  }));
+}
+
+function turnUpright(page: RawPage): Omit<Sheet, "pieces"> & { runs: Run[] } {
   const angle =
     commonest(
       page.runs,
@@ -35,17 +47,13 @@ export function sheetOf(page: RawPage): Sheet {
     const [x, y] = turn(run.x, run.y, angle, page);
     return { ...run, x, y };
   });
-  const numbers = lineNumbers(runs);
-  const pieces = findPieces(
-    runs.filter((run) => !numbers.has(run)),
-    page.number,
-  );
+
   return {
     number: page.number,
     width,
     height,
     angle,
-    pieces,
+    runs,
     turned: turnedTexts(
       shown.filter((run) => !isUpright(run)),
       page,
@@ -70,35 +78,6 @@ function turnedTexts(runs: Run[], page: RawPage): string[] {
     return { ...run, x: run.x * cos - run.y * sin, y: run.x * sin + run.y * cos };
   });
   return findPieces(levelled, page.number).map((piece) => piece.text);
-}
-
-/** Numbers that count up the margin at even steps, where no other text stands above or below them. */
-function lineNumbers(runs: Run[]): Set<Run> {
-  const found = new Set<Run>();
-  const numbers = runs.filter((run) => /^\d{1,4}$/.test(run.text));
-  for (const band of Map.groupBy(numbers, (run) => Math.round(rightOf(run) / 3)).values()) {
-    const [sample] = band;
-    if (!sample || band.length < 3 || found.has(sample)) continue;
-    const stack = numbers.filter((run) => run.x < rightOf(sample) && rightOf(run) > sample.x).sort((a, b) => a.y - b.y);
-    if (stack.length < LEAST_LINE_NUMBERS) continue;
-    const steps = stack.slice(1).map((run, at) => {
-      const above = stack[at] ?? run;
-      return { count: Number(run.text) - Number(above.text), drop: run.y - above.y };
-    });
-    const count = commonest(steps, (step) => step.count) ?? 0;
-    const drop =
-      quantile(
-        steps.map((step) => step.drop),
-        0.5,
-      ) ?? 0;
-    const counting = steps.filter((step) => step.count === count).length >= 0.8 * steps.length;
-    const even = steps.filter((step) => Math.abs(step.drop - drop) < 0.1 * drop).length >= 0.6 * steps.length;
-    if (![1, 2, 5, 10].includes(count) || !counting || !even || sum(steps, (step) => step.drop) < 200) continue;
-    const middle = (sample.x + rightOf(sample)) / 2;
-    const crossing = runs.filter((run) => run.text.length > 4 && run.x < middle && rightOf(run) > middle);
-    if (crossing.length <= 0.15 * stack.length) for (const run of stack) found.add(run);
-  }
-  return found;
 }
 
 /** The rectangle round some lines, on the page as it is shown. */
