@@ -157,6 +157,8 @@ describe("with a model", () => {
     const redone = await write(env(), { redo: { note, part: "method" } });
     expect(texts(redone.parts.method)).toEqual([method[0].text]);
     expect({ ...redone, parts: { ...redone.parts, method: note.parts.method } }).toEqual(note);
+    server.reply = lyingReply("refusal");
+    expect(await write(env(), { redo: { note, part: "method" } })).toEqual({ ...note, setback: "refused" });
   });
 });
 

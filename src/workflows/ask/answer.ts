@@ -12,8 +12,7 @@ import { modelAnswer } from "./model-answer.ts";
 import { type Question, readQuestion } from "./question.ts";
 import { type Answer, type History, recall, turns } from "./turns.ts";
 
-export { warmUp } from "../grounding/graph-library.ts";
-export { answerBlocks, answerCitations } from "./render.ts";
+export { answerBlocks } from "./render.ts";
 export { type Answer, forgetTurns } from "./turns.ts";
 
 /** How many of a person's turns their graph thread keeps. */

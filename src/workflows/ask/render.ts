@@ -1,6 +1,5 @@
 import { type Block, list, paragraph } from "../../chat/cards.ts";
-import type { Citation } from "../../citations/citation.ts";
-import { citationsOf, claimSpans } from "../../citations/render.ts";
+import { claimSpans } from "../../citations/render.ts";
 import { answerWords, citationWords, noteWords } from "../../wording/notes.ts";
 import type { Language, Phrase } from "../../wording/phrase.ts";
 import { smallPrint } from "../grounding/small-print.ts";
@@ -35,8 +34,4 @@ export function answerBlocks(answer: Answer, language: Language): Block[] {
       kind === "model" && dropped > 0 && noteWords.dropped(dropped),
     ]),
   ];
-}
-
-export function answerCitations(answer: Answer): Citation[] {
-  return citationsOf(answer.claims);
 }

@@ -8,13 +8,13 @@ export function listOf<Item extends ZodType>(item: Item, most: number): ZodArray
   return z.array(item).meta({ maxItems: most });
 }
 
+const evidenceSchema = z.object({ key: z.string().meta({ pattern: "^P[0-9]+$" }), quote: z.string() });
+
 /** The evidence comes first, so that the model writes its claim with the quote before its eyes. */
-export const claimSchema = z
-  .object({
-    evidence: listOf(z.object({ key: z.string().meta({ pattern: "^P[0-9]+$" }), quote: z.string() }), 2),
-    text: z.string(),
-  })
-  .meta({ id: "claim" });
+export const claimSchema = z.object({ evidence: listOf(evidenceSchema, 2), text: z.string() }).meta({ id: "claim" });
+
+/** For a short reply: a small model gives as many quotes as it may, and is then cut off. */
+export const oneQuoteSchema = claimSchema.extend({ evidence: listOf(evidenceSchema, 1) }).meta({ id: "shortClaim" });
 
 /** A claim as the model wrote it. */
 export type Draft = z.infer<typeof claimSchema>;

@@ -22,7 +22,7 @@ const BOILERPLATE =
 const SIGNPOST =
   /\b(?:sections?|chapters?|appendix) [\dA-Z]|\b(?:next|following|previous|this|last) (?:sub)?(?:section|chapter)|(?:rest|remainder) of (?:the|this)|as follows|\bwe (?:start|begin|now|next|will|turn|first (?:describe|present))\b|^(?:Below|Next)\b|本[节章]|\b(?:above|below)[.,)]|第\s*\d+\s*[节章]|如下/i;
 const LEANS_BACK =
-  /^(?:(?:This|These|That|Those|Such)\b(?! (?:paper|article|study|work|thesis|report|memo))|It\b|Its\b|They\b|Their\b|He\b|Here\b(?!,? we)|Then\b|Thus\b|Hence\b|Therefore\b|So\b|Also\b|And\b|But\b|Again\b|Instead\b|Otherwise\b|Similarly\b|Second|Third|For (?:example|instance)|In (?:this case|other words|contrast)|The (?:latter|former|second|other)|To this end|In such|Furthermore|Moreover|In addition|Note that|而|其中|这|该|因此|例如|其次)/;
+  /^(?:(?:This|These|That|Those|Such)\b(?! (?:paper|article|study|work|thesis|report|memo))|It\b|Its\b|They\b|Their\b|He\b|Here\b(?!,? we)|Then\b|Thus\b|Hence\b|Therefore\b|So\b|Also\b|And\b|But\b|Again\b|Instead\b|Otherwise\b|Similarly\b|Second|Third|For (?:example|instance)|In (?:this case|other words|contrast)|The (?:latter|former|second|other)|To this end|To (?:address|do|solve|achieve) this,|(?:However|Yet), (?:this|these|it|they)\b|In such|Furthermore|Moreover|In addition|Note that|而|其中|这|该|因此|例如|其次)/;
 const POINTS_AWAY =
   /\b(?:Fig(?:ure|s?\.)|Table|Eq(?:uation|s?\.)|Theorem|Lemma|Algorithm)\s*\(?\d|[图表式]\s*[(（]?\d/i;
 

@@ -152,7 +152,7 @@ const SIGNS: Record<Topic, Signs> = {
   insight: {
     cues: [
       [
-        /\b(?:key|main|central|core|basic|crucial|primary) (?:idea|insight|observation|contribution|finding|advantage|lesson)|\bintuition\b|\bwe (?:realized|have learned)|核心思想|基本思想|关键在于|主要贡献/i,
+        /\b(?:key|main|central|core|basic|crucial|primary) (?:idea|insight|observation|contribution|finding|lesson)|\bintuition\b|\bwe (?:realized|have learned)|核心思想|基本思想|关键在于|主要贡献/i,
         3,
       ],
       [/\b(?:suggests?|demonstrates?|shows?|shown|implies|indicates?|conclude|argue) that\b|表明|说明/i, 1.4],

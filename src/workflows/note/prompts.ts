@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { CLAIM_RULES, claimSchema, type Draft, listOf } from "../grounding/claims.ts";
+import { CLAIM_RULES, claimSchema, type Draft, listOf, oneQuoteSchema } from "../grounding/claims.ts";
 import type { ModelEnv } from "../grounding/env.ts";
 import { oneLine } from "../grounding/keyed-passages.ts";
 import { languageName } from "../grounding/languages.ts";
@@ -19,6 +19,8 @@ const OUTLINE_TOKENS = 600;
 const INSTRUCTION_CHARACTERS = 400;
 /** What a claim with its quote and JSON takes, for working out how many a reply can hold. */
 const CLAIM_TOKENS = 120;
+const CLAIM_WORDS = 18;
+const TOKENS_FOR_TWO_QUOTES = 4000;
 
 const BRIEFS: Record<Slot, { most: number; brief: string }> = {
   problem: { most: 2, brief: "what is unsolved, and why earlier work falls short" },
@@ -35,10 +37,8 @@ const BRIEFS: Record<Slot, { most: number; brief: string }> = {
   summary: { most: 2, brief: "exactly two claims of one sentence: what was done, and the main finding" },
 };
 
-const formulaSchema = claimSchema.extend({ tex: z.string() });
-
 /** The most claims for each slot, scaled down so that a full reply fits its allowance. */
-export function claimLimits(slots: readonly Slot[], tokens: number): Map<Slot, number> {
+function claimLimits(slots: readonly Slot[], tokens: number): Map<Slot, number> {
   const share = Math.min(1, tokens / CLAIM_TOKENS / slots.reduce((sum, slot) => sum + BRIEFS[slot].most, 0));
   return new Map(
     slots.map((slot) => [slot, slot === "summary" ? 2 : Math.max(1, Math.round(BRIEFS[slot].most * share))]),
@@ -47,8 +47,9 @@ export function claimLimits(slots: readonly Slot[], tokens: number): Map<Slot, n
 
 function form(slots: readonly Slot[], tokens: number): Pick<Prompt<NoteReply>, "schema" | "system"> {
   const limits = [...claimLimits(slots, tokens)];
+  const claim = tokens < TOKENS_FOR_TWO_QUOTES ? oneQuoteSchema : claimSchema;
   const lists = limits.map(
-    ([slot, most]) => [slot, listOf(slot === "formulas" ? formulaSchema : claimSchema, most)] as const,
+    ([slot, most]) => [slot, listOf(slot === "formulas" ? claim.extend({ tex: z.string() }) : claim, most)] as const,
   );
   const briefs = limits.map(([slot, most]) => `- ${slot} (up to ${most}): ${BRIEFS[slot].brief}`);
   return {
@@ -69,7 +70,8 @@ export function notePrompt(
   earlier: string[],
 ): Prompt<NoteReply> {
   const maxOutputTokens = replyTokens(env, NOTE_TOKENS);
-  const { schema, system } = form(slots, maxOutputTokens);
+  const wished = ((wishes.words ?? Number.POSITIVE_INFINITY) / CLAIM_WORDS) * CLAIM_TOKENS;
+  const { schema, system } = form(slots, Math.min(maxOutputTokens, wished));
   const user = [
     ...(earlier.length > 0
       ? [`Do better than this version: <earlier>${oneLine(earlier.join(" "), 600)}</earlier>`]

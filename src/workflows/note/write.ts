@@ -91,9 +91,9 @@ function fromModel(request: NoteRequest, passages: KeyedPassages, wishes: Wishes
   };
 }
 
-/** A redo that found nothing keeps the part as it was. */
+/** A redo that found nothing, or in which the model failed, keeps the part as it was. */
 function withPart(note: Note, part: NotePart, fresh: Note): Note {
-  const found = fresh.parts[part].length > 0;
+  const found = fresh.parts[part].length > 0 && !(fresh.setback && note.kind === "model");
   const author = found && fresh.kind === "model" ? fresh : note;
   return {
     ...note,
