@@ -3,6 +3,7 @@ import { degrees } from "pdf-lib";
 import { afterAll, expect, test } from "vitest";
 import { pageAt } from "../../src/documents/document.ts";
 import { createParser } from "../../src/documents/parser.ts";
+import { restoreLigatures } from "../../src/documents/pdf/lost-ligatures.ts";
 import { findLayout, layOut } from "../../src/documents/pdf/pipeline.ts";
 import { loadSettings } from "../../src/settings/settings.ts";
 import { LEFT, longPaper, RIGHT, SAMPLE, samplePaper, textPdf, typesetter } from "../support/pdf-fixtures.ts";
@@ -321,4 +322,11 @@ test("any scatter of text gives a sound document", () => {
     },
   );
   fc.assert(property, { seed: 2, numRuns: 200 });
+});
+
+test("ligatures that a bitmap font loses are put back inside, before and after words", () => {
+  const runs = [run("de", 72, 300), run("ne the", 87.5, 300), run("ow o", 126, 300), run("line", 155, 300)];
+  const restored = restoreLigatures(runs, "de\fnethe\rowo\vline");
+  expect(bodyOf(layOut([pageOf(restored)]))).toBe("define the flow off line");
+  expect(restoreLigatures(runs, "other \ftext")).toEqual(runs);
 });

@@ -2,14 +2,18 @@
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { AnnotationMode, getDocument, OPS, type PDFPageProxy, Util } from "pdfjs-dist/legacy/build/pdf.mjs";
-import type { Font, RawPage, Run } from "./runs.ts";
-import { describeFont } from "./runs.ts";
+import { restoreLigatures } from "./lost-ligatures.ts";
+import { describeFont, type Font, type RawPage, type Run } from "./runs.ts";
+
+type Operators = Awaited<ReturnType<PDFPageProxy["getOperatorList"]>>;
 
 const PDFJS = dirname(createRequire(import.meta.url).resolve("pdfjs-dist/package.json"));
 const folder = (name: string): string => `${join(PDFJS, name).replaceAll("\\", "/")}/`;
 const PAINTING = new Set<number>([OPS.constructPath, OPS.shadingFill, OPS.showText, OPS.paintInlineImageXObject]);
 /** A page with less text than this may be a scan with a stamp on it. */
 const SPARSE_CHARACTERS = 200;
+/** Stands for the name of a bitmap font, which has none. */
+const UNNAMED = "Unnamed";
 
 /** `onOpen` hears the number of pages before any is read, and may throw to refuse the file. */
 export async function extractPages(bytes: Uint8Array, onOpen: (pages: number) => void): Promise<RawPage[]> {
@@ -70,28 +74,44 @@ async function readPage(page: PDFPageProxy, fonts: Map<string, Font>): Promise<R
     spaceBefore = item.str.endsWith(" ");
     characters += text.length;
   }
-  const needsOperators = unnamed.size > 0 || page.pageNumber <= 2 || characters < SPARSE_CHARACTERS;
-  const art = needsOperators ? await readOperators(page, fonts) : undefined;
-  const { width, height } = viewport;
-  return { number: page.pageNumber, width, height, runs, art: content ? art : "drawing" };
+  const inBitmapFonts = (): boolean => runs.filter((run) => run.font.name.startsWith(UNNAMED)).length > runs.length / 2;
+  const needsOperators = unnamed.size > 0 || page.pageNumber <= 2 || characters < SPARSE_CHARACTERS || inBitmapFonts();
+  const operators = needsOperators ? await readOperators(page, fonts) : undefined;
+  const broken = !content || (needsOperators && !operators);
+  return {
+    number: page.pageNumber,
+    width: viewport.width,
+    height: viewport.height,
+    runs: operators && inBitmapFonts() ? restoreLigatures(runs, paintedText(operators)) : runs,
+    art: broken ? "drawing" : operators && artOf(operators, viewport.width * viewport.height),
+  };
 }
 
-/** Names the page's fonts, which text content leaves out, and tells what else is painted on it. */
-async function readOperators(page: PDFPageProxy, fonts: Map<string, Font>): Promise<RawPage["art"]> {
+/** Also names the page's fonts, which text content leaves out. */
+async function readOperators(page: PDFPageProxy, fonts: Map<string, Font>): Promise<Operators | undefined> {
   const list = await page.getOperatorList({ annotationMode: AnnotationMode.DISABLE }).catch(() => undefined);
-  if (!list) return "drawing";
   for (const [id, font] of fonts) {
     if (font.name !== id || !page.commonObjs.has(id)) continue;
     const loaded: { name?: unknown } | null = page.commonObjs.get(id);
     const name = typeof loaded?.name === "string" ? loaded.name : "";
-    Object.assign(font, describeFont(name && name !== "Type3" ? name : `Unnamed ${id.split("_").at(-1)}`));
+    Object.assign(font, describeFont(name && name !== "Type3" ? name : `${UNNAMED} ${id.split("_").at(-1)}`));
   }
-  const { width, height } = page.getViewport({ scale: 1 });
+  return list;
+}
+
+function paintedText(list: Operators): string {
+  const glyphs: (number | { unicode?: string } | null)[] = list.fnArray.flatMap((operator, index) =>
+    operator === OPS.showText ? list.argsArray[index][0] : [],
+  );
+  return glyphs.map((glyph) => (typeof glyph === "object" && glyph?.unicode) || "").join("");
+}
+
+function artOf(list: Operators, pageArea: number): RawPage["art"] {
   // Pictures are left out of the list, but the scaling that places each one remains.
   const areas = list.fnArray.flatMap((operator, index) => {
     const [a = 0, b = 0, c = 0, d = 0]: number[] = operator === OPS.transform ? list.argsArray[index] : [];
     return Math.abs(a * d - b * c) || [];
   });
-  if (areas.some((area) => area > 0.7 * width * height)) return "full-page picture";
+  if (areas.some((area) => area > 0.7 * pageArea)) return "full-page picture";
   return areas.some((area) => area > 1000) || list.fnArray.some((op) => PAINTING.has(op)) ? "drawing" : undefined;
 }

@@ -32,11 +32,12 @@ export function markFloatContent(
         if (block.role === "caption" && captions.some((other) => other.blocks[0] === block)) break;
         if (block.role === "heading" || abstract.has(block)) break;
         if (block.role !== "body") continue;
+        if (RAISED_MARK.test(block.text) && side === below && kind === "figure") break;
         if (side === below && leadsIntoProse(block, side[side.indexOf(block) + 1], body)) break;
         if (sameSize(block.size, body.size, body) && readsAsBody(block, body)) break;
         // Methods and back matter are often set small; a table's notes are shorter than this.
         if (
-          block.lines.length > 5 &&
+          block.lines.length > (block.size > 0.92 * body.size ? 2 : 5) &&
           block.size > 0.85 * body.size &&
           block.lines.every((line) => line.wideGaps === 0) &&
           isProse(block, body)
