@@ -38,7 +38,7 @@ export function markFloatContent(
         // Methods and back matter are often set small; a table's notes are shorter than this.
         if (
           block.lines.length > (block.size > 0.92 * body.size ? 2 : 5) &&
-          block.size > 0.85 * body.size &&
+          Math.abs(block.size - body.size) < 0.15 * body.size &&
           block.lines.every((line) => line.wideGaps === 0) &&
           isProse(block, body)
         )
@@ -123,7 +123,7 @@ function roleOfSmall(block: Block, { before, after, text, prose, onFirstPage }: 
   const inSidebar =
     prose.length > 0 && !prose.some(stacked) && block.column.right - block.column.left < 0.6 * body.width;
   const isNotice = inSidebar || (prose.length > 0 && block.lines.length <= MOST_NOTICE_LINES);
-  if (onFirstPage && !carriesOn && isNotice) return "furniture";
+  if (onFirstPage && !carriesOn && isNotice && (inSidebar || !leadsIntoProse(block, after, body))) return "furniture";
   const inText =
     before?.role === "body" && before.column === block.column && block.first.y - before.last.y < 3 * body.size;
   const isFormula = inText && RELATION.test(block.text);

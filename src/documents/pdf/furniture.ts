@@ -37,6 +37,11 @@ export function findFurniture(sheets: Sheet[], pages: RawPage[], body: BodyStyle
     }
   }
 
+  // A running head that appears only once still stands where the others do.
+  const slotOf = (line: Line): string => `${Math.round(line.y)} ${line.size.toFixed(1)}`;
+  const slots = new Set([...lines].filter((line) => line.size < 0.96 * body.size && line.text.length > 10).map(slotOf));
+  for (const line of margins.flat()) if (slots.has(slotOf(line)) && !CAPTION_LABEL.test(line.text)) lines.add(line);
+
   const numbers = margins.map((margin) => margin.flatMap((line) => numbersIn(line).map((label) => ({ line, label }))));
   for (const [index, candidates] of numbers.entries()) {
     const agrees = ({ label }: { label: string }): boolean =>
@@ -44,9 +49,18 @@ export function findFurniture(sheets: Sheet[], pages: RawPage[], body: BodyStyle
       [-2, -1, 1, 2].some((step) =>
         numbers[index + step]?.some((other) => Number(other.label) === Number(label) + step),
       );
-    // A heading's number at the top of a page can equal the page's, but is larger.
+    // A heading's number at the top of a page can equal the page's.
+    const opensHeading = (line: Line): boolean =>
+      (margins[index] ?? []).some(
+        (other) =>
+          Math.abs(other.y - line.y) < 1 &&
+          other.left > line.right &&
+          other.left - line.right < 2 * line.size &&
+          !lines.has(other),
+      );
     const alone = candidates.filter(
-      ({ line }) => PAGE_NUMBER.test(line.text) && (line.size < 1.15 * body.size || lines.has(line)),
+      ({ line }) =>
+        PAGE_NUMBER.test(line.text) && (lines.has(line) || (line.size < 1.15 * body.size && !opensHeading(line))),
     );
     const printed =
       alone.find(agrees) ??

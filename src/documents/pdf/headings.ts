@@ -141,7 +141,7 @@ function addUnnumbered(candidates: Candidate[], found: Map<Candidate, Heading>):
     !/[a-z]{3}\. [A-Z]|^\d+\. /.test(block.text) &&
     !/[.:：]$/.test(title) &&
     !/^[•(]/.test(title) &&
-    (prominence > 2 || !/^\p{Ll}+(?! \p{Lu})\b/u.test(title));
+    (prominence > 2 || !/^\p{Ll}+(?! \p{Lu})\b/u.test(block.text));
 
   const rest = candidates.filter((item) => !found.has(item));
   const styles = [...Map.groupBy(rest.filter(isPlausible), (item) => item.style)].filter(([style, members]) => {

@@ -17,7 +17,7 @@ export interface Reading {
 const ROMAN = "I II III IV V VI VII VIII IX X XI XII XIII XIV XV XVI XVII XVIII XIX XX".split(" ");
 const CHINESE = "一二三四五六七八九十";
 const NUMBER =
-  /^(?:(?:Chapter|CHAPTER|Appendix|APPENDIX|Section|§) ?)?(\d{1,3}(?:\. ?\d{1,2}(?=[. \u3400-\u9fff]))*|[IVX]{2,5}|[A-Z](?:\.\d{1,2})*)(?:[.:．)]? (?:[|–—] )?|\.(?=\p{Lu}\p{L})|[．、]|(?=[\u3400-\u9fff]))(?=[\p{L}“"‘(]|\d+-?\p{L})/u;
+  /^(?:(?:Chapter|CHAPTER|Appendix|APPENDIX|Section|§) ?)?(\d{1,3}(?:\. ?\d{1,2}(?=[. \u3400-\u9fff]))*|[IVX]{1,5}\.[A-Z](?:\.\d{1,2})*|[IVX]{2,5}(?:\.\d{1,2})*|[A-Z](?:\.\d{1,2})*)(?:[.:．)]? (?:[|–—] )?|\.(?=\p{Lu}\p{L})|[．、]|(?=[\u3400-\u9fff]))(?=[\p{L}“"‘(]|\d+-?\p{L})/u;
 
 export function readNumber(text: string): SectionNumber | undefined {
   const chinese = /^第?([一二三四五六七八九十])[、章] ?/.exec(text);
@@ -25,7 +25,7 @@ export function readNumber(text: string): SectionNumber | undefined {
   if (!match?.[1]) return undefined;
   const printed = match[1].replaceAll(" ", "");
   const [head = "", ...rest] = printed.split(".");
-  const tail = rest.map(Number);
+  const tail = rest.map((part) => (/\d/.test(part) ? Number(part) : part.charCodeAt(0) - 64));
   const readings: Reading[] = [];
   if (chinese) readings.push({ system: "chinese", path: [CHINESE.indexOf(head) + 1] });
   if (/^\d/.test(head)) readings.push({ system: "arabic", path: [Number(head), ...tail] });

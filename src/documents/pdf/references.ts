@@ -163,7 +163,8 @@ function spacedStarts(blocks: Block[]): Line[] {
     const above = lines[at - 1];
     if (!above) return [line];
     const drop = drops[at] ?? 0;
-    const ended = above.line.right < above.column.right - 2 * line.size && /[.\d)]$/.test(above.line.text);
+    const ended =
+      above.line.right < above.column.right - 2 * line.size && (isSpaced || /[.\d)]$/.test(above.line.text));
     return (isSpaced && drop > 0 ? drop > 1.15 * leading : ended && /^\p{Lu}/u.test(line.text)) ? [line] : [];
   });
 }
