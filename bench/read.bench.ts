@@ -34,14 +34,14 @@ function isOnPage(pages, { quote, page }) {
 
 /** The longest chain of calls in which each began after the one before had ended, and the time that any was open. */
 function modelTime(calls) {
-  const sorted = calls.toSorted((a, b) => a.startedAt - b.startedAt);
+  const sorted = calls.toSorted((a, b) => a.start - b.start);
   const depths = [];
   let busyMs = 0;
   let until = 0;
   for (const call of sorted) {
-    depths.push(1 + Math.max(0, ...depths.filter((_, index) => sorted[index].endedAt <= call.startedAt)));
-    busyMs += Math.max(0, call.endedAt - Math.max(until, call.startedAt));
-    until = Math.max(until, call.endedAt);
+    depths.push(1 + Math.max(0, ...depths.filter((_, index) => sorted[index].end <= call.start)));
+    busyMs += Math.max(0, call.end - Math.max(until, call.start));
+    until = Math.max(until, call.end);
   }
   return { roundTrips: Math.max(0, ...depths), busyMs };
 }

@@ -1,3 +1,4 @@
+import type { Phrase } from "../wording/phrase.ts";
 import type { Card } from "./cards.ts";
 import type { Account, Attachment, ChatEvent, Place } from "./events.ts";
 
@@ -5,6 +6,8 @@ import type { Account, Attachment, ChatEvent, Place } from "./events.ts";
 export interface Inbox {
   /** Resolves once the event is stored. Acknowledge the platform only after that; repeats are dropped here. */
   accept(event: ChatEvent): Promise<void>;
+  /** Library papers for a half-typed name, within what this person may see here. `value` is the paper's id. */
+  suggest(sender: Account, place: Place, typed: string): Promise<{ label: string; value: string }[]>;
 }
 
 /** A command as platforms list it. */
@@ -65,6 +68,16 @@ export interface Adapter<Part = unknown> {
   isAdmin(place: Place, account: Account): Promise<boolean>;
   /** How a command is typed here, such as "/carrel mute". */
   commandLine(name: string, place: Place): string;
+  /** Shows the typing sign for a few seconds, on platforms that have one. */
+  showTyping?(place: Place): Promise<void>;
+  /** For `carrel doctor`. It needs no `start`, changes nothing, and reports faults rather than throwing them. */
+  diagnose?(): Promise<Finding[]>;
+}
+
+/** One thing that `carrel doctor` checked. The wording of a fault says how to mend it. */
+export interface Finding {
+  status: "ok" | "warning" | "fault";
+  wording: Phrase;
 }
 
 export type DeliveryFault =

@@ -24,7 +24,7 @@ function failureCard(turn: Turn, { code, wording }: CarrelError, buttons?: Butto
 }
 
 interface Where {
-  /** The progress message that the explanation replaces. */
+  /** The progress message that the explanation replaces; by default, the request's reply. */
   envelope?: Envelope;
   buttons?: Button[];
 }
@@ -36,7 +36,7 @@ export async function reportFailure(turn: Turn, error: unknown, { envelope, butt
   const { outbox } = turn.services;
   const { origin, sender, replyHandle } = turn.request;
   try {
-    await outbox.show(envelope ?? turn.envelope({ label: "failure" }), failureCard(turn, failure, buttons));
+    await outbox.show(envelope ?? turn.envelope(), failureCard(turn, failure, buttons));
   } catch (refusal) {
     if (!(refusal instanceof DeliveryError) || !["forbidden", "gone"].includes(refusal.fault)) throw refusal;
     const cause = refusal.fault === "forbidden" ? explain(refusal, turn.request.id) : failure;

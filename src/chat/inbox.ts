@@ -9,6 +9,7 @@ import { drainJob } from "./drain.ts";
 import { type ChatEvent, channelKey, conversationKey, type Place } from "./events.ts";
 import { posts } from "./outbox.ts";
 import { type Arrival, receivedEvents } from "./received.ts";
+import { suggestPapers } from "./suggestions.ts";
 
 /** Long enough to drop any redelivery, and to follow a reply to someone's earlier message. */
 const REMEMBERED_DAYS = 30;
@@ -65,6 +66,7 @@ export function createInbox(services: Services): Inbox {
   // Events of one channel are stored one at a time, so that they are numbered in the order they came.
   const storing = new Map<string, Promise<void>>();
   return {
+    suggest: (sender, place, typed) => suggestPapers(services, sender, place, typed),
     accept(event) {
       const channel = channelKey(event.place);
       const stored = (storing.get(channel) ?? Promise.resolve()).then(() => store(services, event));

@@ -4,6 +4,7 @@ import { ownerOf, type Scope, scopeOf } from "../library/scope.ts";
 import type { Services } from "../services.ts";
 import { fingerprint } from "../storage/keys.ts";
 import type { Language, Phrase } from "../wording/phrase.ts";
+import { askerIsOperator } from "./access.ts";
 import { awaitReply, type Intent, storeIntent } from "./buttons.ts";
 import { type Button, type Card, notice } from "./cards.ts";
 import { type Account, channelKey, conversationKey, type Place } from "./events.ts";
@@ -110,9 +111,11 @@ export class Turn {
     return awaitReply(this.services.db, this.request.place, this.request.personId, { action: action.name, data });
   }
 
+  /** Whether the asker may change the settings of this place. */
   async isAdmin(): Promise<boolean> {
-    const { place, sender } = this.request;
-    return place.direct || this.services.outbox.adapter(place).isAdmin(place, sender);
+    const { place, sender, personId } = this.request;
+    if (place.direct || (await askerIsOperator(this.services, personId))) return true;
+    return this.services.outbox.adapter(place).isAdmin(place, sender);
   }
 
   #card(content: Card | Phrase): Card {

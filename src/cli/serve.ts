@@ -1,4 +1,6 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
+import type { Adapter } from "../chat/adapter.ts";
 import { CarrelError } from "../errors.ts";
 import type { Settings } from "../settings/settings.ts";
 import { checkpointer } from "../storage/checkpoints.ts";
@@ -7,25 +9,70 @@ import { warmUp } from "../workflows/note/write.ts";
 import { PLATFORMS } from "./platforms.ts";
 import { type Running, wire } from "./wiring.ts";
 
-/** Starts every platform that has a token. */
+const LONGEST_RETRY_MS = 300_000;
+
+const mayPass = (error: unknown): boolean => !(error instanceof CarrelError) || error.temporary;
+
+/** Keeps trying a platform that could not be reached, until it starts, refuses for good, or Carrel stops. */
+async function keepStarting({ services, inbox }: Running, adapter: Adapter, signal: AbortSignal): Promise<void> {
+  const { log, settings } = services;
+  const { platform } = adapter;
+  for (let tries = 0; !signal.aborted; tries++) {
+    try {
+      await sleep(Math.min(settings.CARREL_RETRY_MS * 2 ** tries, LONGEST_RETRY_MS), undefined, { signal });
+      await adapter.start(inbox);
+      return signal.aborted ? await adapter.stop() : log.info({ platform }, "a platform has started");
+    } catch (error) {
+      if (!mayPass(error)) return log.error({ platform, err: error }, "a platform did not start");
+    }
+  }
+}
+
+/** Starts every platform that has a token. One that is down or badly set up does not stop the others. */
 export async function serve(settings: Settings, log: Logger): Promise<Running> {
   const platforms = PLATFORMS.filter((platform) => platform.isSetUp(settings));
   if (platforms.length === 0) throw new CarrelError("no_platform", setupWords.noPlatform);
+  const refusals: unknown[] = [];
+  function failed(platform: string, error: unknown, willRetry: boolean): void {
+    const recovery = willRetry ? "retry" : "serve the other platforms";
+    log.warn({ platform, recovery }, error instanceof Error ? error.message : String(error));
+    if (!willRetry) refusals.push(error);
+  }
+
   const running = await wire({
     settings,
     log,
     lane: { name: "server" },
     willParse: true,
-    adapters: (base) => Promise.all(platforms.map((platform) => platform.create(base))),
+    async adapters(base) {
+      const made = platforms.map(({ name, create }) => create(base).catch((error) => failed(name, error, false)));
+      return (await Promise.all(made)).filter((adapter) => adapter !== undefined);
+    },
   });
-  try {
-    // Loading LangGraph blocks for half a second, which the first request should not pay.
-    await Promise.all([warmUp(), checkpointer(running.services.db)]);
-    await Promise.all(running.adapters.map((adapter) => adapter.start(running.inbox)));
-  } catch (error) {
+  // Loading LangGraph blocks for half a second, which the first request should not pay.
+  await Promise.all([warmUp(), checkpointer(running.services.db)]);
+
+  const stopping = new AbortController();
+  await Promise.all(
+    running.adapters.map((adapter) =>
+      adapter.start(running.inbox).then(
+        () => log.info({ platform: adapter.platform }, "a platform has started"),
+        (error) => {
+          failed(adapter.platform, error, mayPass(error));
+          if (mayPass(error)) void keepStarting(running, adapter, stopping.signal);
+        },
+      ),
+    ),
+  );
+  if (refusals.length === platforms.length) {
     await running.stop();
-    throw error;
+    throw refusals[0];
   }
-  log.info({ platforms: running.adapters.map(({ platform }) => platform) }, "Carrel is serving");
-  return running;
+  return {
+    ...running,
+    stop(graceMs) {
+      stopping.abort();
+      return running.stop(graceMs);
+    },
+  };
 }

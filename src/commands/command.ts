@@ -1,5 +1,6 @@
 import type { Attachment } from "../chat/events.ts";
 import type { Turn } from "../chat/turn.ts";
+import type { PersonMerger } from "../library/merge-people.ts";
 import type { Services } from "../services.ts";
 import type { Job } from "../storage/job.ts";
 import type { Phrase } from "../wording/phrase.ts";
@@ -40,4 +41,6 @@ export interface Registry {
   commands: Command[];
   actions: Action<never>[];
   jobs: Job<Services, never>[];
+  /** For features that keep something for a person, beyond the library itself. */
+  personMergers: PersonMerger[];
 }

@@ -1,13 +1,16 @@
+import { allowanceFor, isFirstRefusal, isServed } from "../chat/access.ts";
 import { claimChoice, findIntent, type Intent, reactionIntentId } from "../chat/buttons.ts";
 import type { ReactionEvent } from "../chat/events.ts";
 import type { Arrival } from "../chat/received.ts";
 import type { Turn } from "../chat/turn.ts";
 import { CarrelError } from "../errors.ts";
 import { tryTurn } from "../storage/pacer.ts";
+import { accessWords } from "../wording/access.ts";
 import { chatWords } from "../wording/chat.ts";
 import type { Command, CommandInput } from "./command.ts";
+import { isLinkCode, link } from "./link.ts";
 import { routeMessage } from "./messages.ts";
-import { commandIn } from "./recognise.ts";
+import { commandIn, isAddressed } from "./recognise.ts";
 
 /** What Carrel has decided to do about an event. The name says why, in the log. */
 export interface Route {
@@ -42,10 +45,23 @@ async function reactionRoute(turn: Turn, event: ReactionEvent): Promise<Route | 
   return intent ? intentRoute(turn, intent) : undefined;
 }
 
+/** A stranger is told once how to be allowed, and only if they spoke to Carrel. */
+async function strangerRoute(turn: Turn, arrival: Arrival): Promise<Route | undefined> {
+  const { kind } = arrival.event;
+  const spokeToCarrel = kind === "message" ? isAddressed(arrival) : kind !== "reaction";
+  if (!spokeToCarrel || !(await isFirstRefusal(turn.services.db, turn.request))) return undefined;
+  const words = accessWords.stranger(allowanceFor(turn.request));
+  return { name: "stranger", run: () => turn.reply(words, { place: arrival.origin }) };
+}
+
 async function route(turn: Turn, arrival: Arrival): Promise<Route | undefined> {
   const { db, registry } = turn.services;
   const { event } = arrival;
   const found = commandIn(registry, arrival);
+  // A link code shows that its holder is already served elsewhere.
+  const offersCode = found?.command === link && isLinkCode(found.text);
+  if (!offersCode && !(await isServed(turn.services, turn.request.personId, arrival.place)))
+    return strangerRoute(turn, arrival);
   if (found) {
     return commandRoute(turn, found.name, found.command, {
       text: found.text,

@@ -1,4 +1,5 @@
 import { CarrelError } from "../errors.ts";
+import { filesToRead, papersByKey } from "../library/shelf.ts";
 import { parseReadRequest } from "../sources/references.ts";
 import { summaries } from "../wording/commands.ts";
 import { readWords } from "../wording/read.ts";
@@ -12,6 +13,12 @@ export const read: Command = {
   takesFile: true,
   takesPaper: true,
   async run(turn, { text, files }) {
+    // Autocomplete gives a paper's id in the library, which is no reference that the outside world knows.
+    const [id = "", ...words] = text.split(/\s+/);
+    const [held] = files.length === 0 ? await papersByKey(turn.services.db, await turn.scope(), [id]) : [];
+    const [file] = held?.paper._id === id ? filesToRead(held) : [];
+    if (file) return startReading(turn, [{ paperId: id, fileId: file.fileId }], words.join(" "));
+
     const { refs, instruction } = parseReadRequest(text);
     // Beside a file, plain words are about that file, and not another paper's title.
     const named = files.length > 0 ? refs.filter(({ kind }) => kind !== "title") : refs;

@@ -8,12 +8,14 @@ import { resumeAction } from "../workflows/read/start.ts";
 import { removeAction } from "../workflows/review/remove.ts";
 import { rewriteActions, rewriteJob } from "../workflows/review/rewrite.ts";
 import { verdictActions } from "../workflows/review/verdicts.ts";
+import { allow, deny } from "./allow.ts";
 import { ask } from "./ask.ts";
 import { cancel } from "./cancel.ts";
 import type { Registry } from "./command.ts";
 import { help } from "./help.ts";
 import { language } from "./language.ts";
 import { library } from "./library.ts";
+import { link } from "./link.ts";
 import { mute, unmute } from "./mute.ts";
 import { note } from "./note.ts";
 import { read } from "./read.ts";
@@ -22,7 +24,7 @@ import { uploads } from "./uploads.ts";
 
 /** Everything that Carrel can be asked to do. Help, the command line and each platform's menu are made from it. */
 export const registry: Registry = {
-  commands: [read, ask, library, note, remove, cancel, mute, unmute, uploads, language, help],
+  commands: [read, ask, library, note, remove, cancel, mute, unmute, uploads, language, link, allow, deny, help],
   actions: [
     resumeAction,
     acceptOfferAction,
@@ -34,6 +36,7 @@ export const registry: Registry = {
     ...rewriteActions,
   ],
   jobs: [drainJob, readJob, rewriteJob, waitingQuestionJob],
+  personMergers: [],
 };
 
 export function commandListings(): CommandListing[] {

@@ -10,11 +10,20 @@ export interface Person {
   accounts: string[];
   /** Where Carrel has seen them, and so whose shared shelves they may draw on. */
   workspaces: string[];
+  /** The ids of people who were joined into this one. A job that began earlier may still carry one. */
+  formerIds?: string[];
   name?: string;
   language?: Language;
 }
 
-export const people = defineCollection<Person>("people", [{ key: { accounts: 1 }, unique: true }]);
+export const people = defineCollection<Person>("people", [
+  { key: { accounts: 1 }, unique: true },
+  { key: { formerIds: 1 }, sparse: true },
+]);
+
+export function currentPerson(db: Db, personId: string): Promise<Person | null> {
+  return people(db).findOne({ $or: [{ _id: personId }, { formerIds: personId }] });
+}
 
 /** The person who has this account, made on first sight. */
 export async function personFor(db: Db, account: Account, place: Place): Promise<Person> {

@@ -1,7 +1,7 @@
 import type { Db } from "mongodb";
 import { channelKey, type Place } from "../chat/events.ts";
 import { channels, workspaceKey } from "./channels.ts";
-import { people } from "./people.ts";
+import { currentPerson } from "./people.ts";
 
 /** What one request may see (design rule 3). Every read of the library takes one, and applies it in its query. */
 export interface Scope {
@@ -21,11 +21,11 @@ export function ownerOf(personId: string, place: Place): string {
   return place.direct ? libraryOf(personId) : shelfOf(channelKey(place));
 }
 
-export async function scopeOf(db: Db, personId: string, place: Place): Promise<Scope> {
+export async function scopeOf(db: Db, askerId: string, place: Place): Promise<Scope> {
+  const person = await currentPerson(db, askerId);
+  const personId = person?._id ?? askerId;
   const here = workspaceKey(place);
-  const workspaces = place.direct
-    ? ((await people(db).findOne({ _id: personId }))?.workspaces ?? [])
-    : [here].filter((key) => key !== undefined);
+  const workspaces = place.direct ? (person?.workspaces ?? []) : [here].filter((key) => key !== undefined);
   const shared = await channels(db)
     .find({ workspace: { $in: workspaces }, shared: true })
     .toArray();

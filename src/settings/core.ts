@@ -1,6 +1,6 @@
 import envPaths from "env-paths";
 import { z } from "zod";
-import { text, wholeNumber } from "./fields.ts";
+import { commaList, text, wholeNumber } from "./fields.ts";
 
 const folders = envPaths("carrel", { suffix: "" });
 
@@ -28,6 +28,11 @@ export const coreSettings = {
     .default(1)
     .describe("Multiplies the waits that keep Carrel within the chat platforms' rate limits."),
   CARREL_READS_AT_ONCE: wholeNumber("Papers that one process reads at the same time.").default(4),
+};
+
+export const accessSettings = {
+  CARREL_ALLOW: commaList("Discord and Telegram servers, chats and people to serve, as discord:ID or telegram:ID."),
+  CARREL_OPERATORS: commaList("Accounts that run this Carrel, as slack:ID, discord:ID or telegram:ID."),
 };
 
 export const limitSettings = {

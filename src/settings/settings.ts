@@ -1,12 +1,25 @@
 import { z } from "zod";
 import { CarrelError } from "../errors.ts";
 import { setupWords } from "../wording/setup.ts";
-import { coreSettings, limitSettings } from "./core.ts";
+import { accessSettings, coreSettings, limitSettings } from "./core.ts";
+import { discordSettings } from "./discord.ts";
+import { httpSettings } from "./http.ts";
 import { modelSettings } from "./models.ts";
 import { slackSettings } from "./slack.ts";
 import { sourceSettings } from "./sources.ts";
+import { telegramSettings } from "./telegram.ts";
 
-const schema = z.object({ ...coreSettings, ...limitSettings, ...modelSettings, ...sourceSettings, ...slackSettings });
+const schema = z.object({
+  ...coreSettings,
+  ...accessSettings,
+  ...limitSettings,
+  ...modelSettings,
+  ...sourceSettings,
+  ...slackSettings,
+  ...discordSettings,
+  ...telegramSettings,
+  ...httpSettings,
+});
 
 /** Settings keep the names that operators type, so that an error can name the one at fault. */
 export type Settings = z.infer<typeof schema>;

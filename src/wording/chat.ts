@@ -23,8 +23,8 @@ export const chatWords = {
   },
   notYourButton: { en: "That choice is for the person who asked.", zh: "这一步只能由发起人选择。" },
   alreadyChosen: { en: "That has already been taken care of.", zh: "这件事已经处理过了。" },
+  working: { en: "Looking…", zh: "正在查找…" },
   tryAgain: { en: "Try again", zh: "重试" },
-  cancel: { en: "Cancel", zh: "取消" },
   cancelled: { en: "Cancelled.", zh: "已取消。" },
   tooFast: (perMinute: number, seconds: number): Phrase => ({
     en: `That is more than ${count(perMinute, "request")} in a minute. Try again in ${count(seconds, "second")}.`,

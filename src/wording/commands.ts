@@ -12,6 +12,12 @@ export const summaries = {
   unmute: { en: "Let Carrel answer in this thread again", zh: "让 Carrel 在此讨论串恢复回答" },
   uploads: { en: "Choose what happens to PDFs dropped in this channel", zh: "选择如何处理发到本频道的 PDF" },
   language: { en: "Choose your language, or the channel's", zh: "选择你或本频道的语言" },
+  link: { en: "Join your accounts on several platforms into one library", zh: "把你在多个平台的账号并入同一个文库" },
+  allow: {
+    en: "Let a Discord or Telegram server, chat or person use Carrel",
+    zh: "允许某个 Discord 或 Telegram 服务器、群组或用户使用",
+  },
+  deny: { en: "Take back what allow gave", zh: "撤销 allow 给予的许可" },
   help: { en: "List what Carrel can do", zh: "列出 Carrel 的功能" },
 };
 

@@ -55,7 +55,7 @@ test("a sensitive file needs --send before it goes to a remote model, whose key 
   });
   await writeFile(
     join(cwd, "cv.pdf"),
-    await textPdf([["Curriculum Vitae", "I have worked on protein folding for eleven years in two laboratories."]]),
+    await textPdf([["Curriculum Vitae", "We propose a method that predicts how proteins fold in two laboratories."]]),
   );
   const refused = await run(["read", "cv.pdf"]);
   expect([refused.status, model.calls.length]).toEqual([1, 0]);

@@ -2,6 +2,7 @@ import { context } from "../../chat/cards.ts";
 import { conversationKey } from "../../chat/events.ts";
 import { toMarkdown } from "../../chat/markdown.ts";
 import type { Turn } from "../../chat/turn.ts";
+import { whileWorking } from "../../chat/working-sign.ts";
 import { CarrelError } from "../../errors.ts";
 import { filesToRead, openSources, type Shelved } from "../../library/shelf.ts";
 import { askWords } from "../../wording/ask.ts";
@@ -11,7 +12,7 @@ import { withheld, workflowEnv } from "../read/model-access.ts";
 import { citationJson } from "../review/post-note.ts";
 
 /** Answers from these papers, and posts the answer. */
-export async function answerFrom(turn: Turn, papers: Shelved[], question: string, label = "answer"): Promise<void> {
+export async function answerFrom(turn: Turn, papers: Shelved[], question: string, label?: string): Promise<void> {
   const { services, signal } = turn;
   const { place, personId, language } = turn.request;
   const readable = papers.map((shelved) => ({ shelved, files: filesToRead(shelved) }));
@@ -32,12 +33,13 @@ export async function answerFrom(turn: Turn, papers: Shelved[], question: string
     question,
     language,
   };
-  const answer = await answerQuestion(workflowEnv(turn, files), asked);
+  const answer = await whileWorking(turn, label, () => answerQuestion(workflowEnv(turn, files), asked));
   const blocks = answerBlocks(answer, language);
   if (chosen.length < readable.length)
     blocks.push(context(turn.say(askWords.leftOut(readable.length - chosen.length))));
   const citations = answer.claims.flatMap((claim) => claim.citations);
   const result = { answer: toMarkdown(blocks), abstained: answer.abstained, citations: citations.map(citationJson) };
   const told = papers.length === 1 ? files : citations;
-  await turn.reply({ blocks, result }, { label, fileIds: [...new Set(told.map(({ fileId }) => fileId))] });
+  const fileIds = [...new Set(told.map(({ fileId }) => fileId))];
+  await services.outbox.show(turn.envelope({ label, fileIds }), { blocks, result });
 }

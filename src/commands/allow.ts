@@ -1,0 +1,61 @@
+import { allowanceFor, allowances, askerIsOperator, OPEN_PLATFORMS } from "../chat/access.ts";
+import { notice } from "../chat/cards.ts";
+import type { Turn } from "../chat/turn.ts";
+import { CarrelError } from "../errors.ts";
+import { accessWords } from "../wording/access.ts";
+import { summaries } from "../wording/commands.ts";
+import type { Command } from "./command.ts";
+
+const ALLOWANCE = new RegExp(`^(${OPEN_PLATFORMS.join("|")}):-?\\d+$`, "i");
+
+/** The ids in the text or, with none, the server or group where the operator is speaking. */
+async function chosen(turn: Turn, text: string): Promise<string[]> {
+  const { personId, place } = turn.request;
+  if (!(await askerIsOperator(turn.services, personId)))
+    throw new CarrelError("not_allowed", accessWords.operatorsOnly);
+  const keys = text
+    .toLowerCase()
+    .split(/[\s,]+/)
+    .filter(Boolean);
+  const bad = keys.find((key) => !ALLOWANCE.test(key));
+  if (bad) throw new CarrelError("bad_id", accessWords.badAllowance(bad));
+  return keys.length === 0 && !place.direct && OPEN_PLATFORMS.includes(place.platform)
+    ? [allowanceFor(turn.request)]
+    : keys;
+}
+
+async function list(turn: Turn): Promise<unknown> {
+  const { db, settings } = turn.services;
+  const allowed = [...new Set([...settings.CARREL_ALLOW, ...(await allowances(db).distinct("_id"))])];
+  return turn.whisper({ ...notice(turn.say(accessWords.allowedList(allowed))), result: { allowed } });
+}
+
+export const allow: Command = {
+  name: "allow",
+  summary: summaries.allow,
+  usage: "[PLATFORM:ID]",
+  meantBy: (text) => ALLOWANCE.test(text),
+  async run(turn, { text }) {
+    const keys = await chosen(turn, text);
+    if (keys.length === 0) return list(turn);
+    const $setOnInsert = { allowedBy: turn.request.personId, allowedAt: new Date() };
+    for (const _id of keys) await allowances(turn.services.db).updateOne({ _id }, { $setOnInsert }, { upsert: true });
+    return turn.reply(accessWords.allowed(keys));
+  },
+};
+
+export const deny: Command = {
+  name: "deny",
+  summary: summaries.deny,
+  usage: "[PLATFORM:ID]",
+  meantBy: (text) => ALLOWANCE.test(text),
+  async run(turn, { text }) {
+    const { db, settings } = turn.services;
+    const keys = await chosen(turn, text);
+    if (keys.length === 0) return list(turn);
+    const fixed = keys.find((key) => settings.CARREL_ALLOW.includes(key));
+    if (fixed) throw new CarrelError("allowed_by_setting", accessWords.allowedBySetting(fixed));
+    await allowances(db).deleteMany({ _id: { $in: keys } });
+    return turn.reply(accessWords.denied(keys));
+  },
+};
