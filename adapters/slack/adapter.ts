@@ -2,6 +2,7 @@ import type { Logger } from "pino";
 import type { Adapter, Inbox } from "../../src/chat/adapter.ts";
 import type { Place } from "../../src/chat/events.ts";
 import { createClient, type SlackSettings } from "./client.ts";
+import { diagnose } from "./diagnose.ts";
 import { download } from "./files.ts";
 import { translate } from "./inbound.ts";
 import { slackPaces } from "./limits.ts";
@@ -9,7 +10,7 @@ import { BOT_NAME, BOT_SCOPES, MAIN_COMMAND, OWN_COMMAND } from "./manifest.ts";
 import { edit, post, react, remove, whisper } from "./outbound.ts";
 import { createDirectory, isAdmin } from "./people.ts";
 import { type StopReceiving, startFailure, startReceiving } from "./receivers.ts";
-import { renderCard, type SlackPart } from "./render.ts";
+import { renderWithFormulas, type SlackPart } from "./render.ts";
 
 const READ_REACTION = { name: "book", emoji: "📖" };
 
@@ -55,7 +56,7 @@ export function createSlackAdapter({ settings, log }: { settings: SlackSettings;
     readEmoji: READ_REACTION.emoji,
     start,
     stop,
-    render: async (card) => renderCard(card),
+    render: renderWithFormulas,
     paces: slackPaces,
     post: (place, part, options) => post(client, place, part, options),
     edit: (place, messageId, part) => edit(client, place, messageId, part),
@@ -65,5 +66,6 @@ export function createSlackAdapter({ settings, log }: { settings: SlackSettings;
     download: (file, maxBytes, signal) => download(client, file, maxBytes, signal),
     isAdmin: (place, account) => isAdmin(client, place, account),
     commandLine,
+    diagnose: () => diagnose(client),
   };
 }

@@ -1,6 +1,7 @@
 import type { types } from "@slack/bolt";
 import { type Block, type Button, type Card, paragraph, plainText } from "../../src/chat/cards.ts";
 import { cleanBlock } from "../shared/clean-block.ts";
+import { withFormulaSheet } from "../shared/formula.ts";
 import { sendable } from "../shared/spans.ts";
 import { pack, shorten, spansOf, splitBlock, splitSpans } from "../shared/split.ts";
 import { tableAsFile, tableAsText } from "../shared/table.ts";
@@ -95,4 +96,10 @@ export function renderCard(card: Card): SlackPart[] {
   return pack(items, fitsOneMessage, (item) => item.kind === "piece" && item.isHeading === true).map(
     (group) => group.find((item) => item.kind === "upload") ?? message(group.filter((item) => item.kind === "piece")),
   );
+}
+
+/** A picture is a message of its own in Slack, so the formulas follow the text together, rather than cutting it up. */
+export async function renderWithFormulas(given: Card): Promise<SlackPart[]> {
+  const { card, sheet } = await withFormulaSheet(given);
+  return [...renderCard(card), ...(sheet ? piecesOf(sheet).filter((item) => item.kind === "upload") : [])];
 }

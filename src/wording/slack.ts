@@ -18,6 +18,28 @@ export const slackWords = {
     en: `Slack did not answer (${reason}). Check the network, then try again.`,
     zh: `Slack 没有响应（${reason}）。请检查网络后重试。`,
   }),
+  signedIn: (bot: string, team: string): Phrase => ({
+    en: `SLACK_BOT_TOKEN works, as @${bot} in ${team}.`,
+    zh: `SLACK_BOT_TOKEN 有效，身份为 ${team} 中的 @${bot}。`,
+  }),
+  scopesGranted: { en: "The app has every scope it needs.", zh: "应用已具备所需的全部权限。" },
+  scopesMissing: (scopes: string[]): Phrase => ({
+    en: `The app lacks ${scopes.join(", ")}. Add that under OAuth & Permissions, then reinstall the app.`,
+    zh: `应用缺少 ${scopes.join("、")}。请在 OAuth & Permissions 中添加，然后重新安装应用。`,
+  }),
+  scopesUnknown: {
+    en: "Slack did not list the app's scopes. Compare OAuth & Permissions with config/slack-manifest.yaml.",
+    zh: "Slack 没有列出应用的权限。请将 OAuth & Permissions 与 config/slack-manifest.yaml 对照。",
+  },
+  socketReady: { en: "SLACK_APP_TOKEN works for Socket Mode.", zh: "SLACK_APP_TOKEN 可用于 Socket Mode。" },
+  appTokenLacksScope: {
+    en: "SLACK_APP_TOKEN lacks connections:write. Make one with that scope under Basic Information, App-Level Tokens.",
+    zh: "SLACK_APP_TOKEN 缺少 connections:write。请在 Basic Information 的 App-Level Tokens 中创建带该权限的令牌。",
+  },
+  secretUntested: {
+    en: "Only a request from Slack can test SLACK_SIGNING_SECRET. Run `carrel serve`, then verify the Request URL under Event Subscriptions.",
+    zh: "SLACK_SIGNING_SECRET 只能由 Slack 的请求来验证。请运行 `carrel serve`，再到 Event Subscriptions 中验证 Request URL。",
+  },
   cannotListen: (address: string, reason: string): Phrase => ({
     en: `Carrel could not listen for Slack on ${address} (${reason}). Change SLACK_HOST or SLACK_PORT.`,
     zh: `Carrel 无法在 ${address} 上监听 Slack（${reason}）。请修改 SLACK_HOST 或 SLACK_PORT。`,
