@@ -99,6 +99,13 @@ describe("with a model", () => {
     expect(purposes()).toEqual(["answer"]);
   });
 
+  test("a claim that stops in the middle goes to repair", async () => {
+    const claims = [{ evidence: [{ key: "P1", quote: SAMPLE.method[0] }], text: "The router is a linear layer, " }];
+    const reply = (call) => (call.purpose === "answer" ? { claims } : honestReply(call));
+    const answer = await ask((await workflowBench({ reply })).env(), "What is the router?");
+    expect(answer.claims[0].text).toContain(SAMPLE.method[0]);
+  });
+
   test("a second try leaves no call for repair", async () => {
     const replies = [lyingReply("cut_off"), lyingReply("invented_quote")];
     const { env, purposes } = await workflowBench({ reply: (call) => replies.shift()(call) });

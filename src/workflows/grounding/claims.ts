@@ -39,6 +39,7 @@ export const saysSomething = (draft: Draft): boolean => /\p{L}|\p{N}/u.test(tidy
 
 export function judge(draft: Draft, passages: KeyedPassages): Verdict {
   const text = tidy(draft.text);
+  if (/[,，]$/.test(text)) return { fault: "The claim stops in the middle. Write a full sentence." };
   const evidence = draft.evidence.map(({ key, quote }) => ({ key: keyIn(key), quote }));
   // Small models copy a sentence as the claim and quote another beside it. The sentence is its own best evidence.
   const source = passages.byKey.get(evidence[0]?.key ?? "")?.source;
