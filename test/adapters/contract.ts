@@ -33,24 +33,27 @@ export function adapterContract(name: string, startDriver: () => Promise<Driver>
 
     const askToRead = () => chat.command({ user, channel, name: "read", text: ARXIV_ID });
 
-    async function finishedNote() {
-      await chat.waitFor(isNote);
+    async function finishedNote(where = channel) {
+      const isThere = (message) => isNote(message) && message.channel === where;
+      await chat.waitFor(isThere);
       await carrel.idle();
-      return chat.messages().find(isNote);
+      return chat.messages().find(isThere);
     }
 
-    function expectOneCardAndNote() {
-      const cards = chat.messages().filter((message) => !message.thread && !message.privateTo);
-      expect(cards.map((card) => card.text)).toEqual([expect.stringContaining(title)]);
+    /** `strays` is how many progress messages were posted twice. */
+    function expectOneCardAndNote(strays = 0) {
+      const top = chat.messages().filter((message) => !message.thread && !message.privateTo);
+      const cards = top.slice(strays);
+      for (const stray of top.slice(0, strays)) expect(stray.text).toMatch(/^Reading/);
+      expect(cards.map((card) => card.text)).toEqual([expect.stringContaining(record.title ?? title)]);
       expect(chat.messages().filter(isNote)).toMatchObject([{ channel, thread: cards[0].id }]);
       return cards[0];
     }
 
-    const read = () => askToRead().then(finishedNote);
+    const read = () => askToRead().then(() => finishedNote());
     return {
       chat,
       carrel,
-      pdf,
       channel,
       user,
       colleague,
@@ -62,40 +65,28 @@ export function adapterContract(name: string, startDriver: () => Promise<Driver>
     };
   }
 
+  // Starting Carrel is the costly part, so each test is a whole story.
   describe(`the adapter contract: ${name}`, () => {
-    test("/read gives one card and a note in its thread, once however often it is delivered", async () => {
-      const { chat, repliesTo, askToRead, finishedNote, expectOneCardAndNote } = await lab();
+    test("/read delivered twice, a follow-up, a second person, a button after a restart, a lost permission", async () => {
+      const { chat, carrel, user, colleague, channel, repliesTo, askToRead, ...seen } = await lab();
       await askToRead();
       await chat.redeliverLast();
-      const note = await finishedNote();
+      const note = await seen.finishedNote();
       expect(await repliesTo(chat.redeliverLast)).toEqual([]);
 
-      const card = expectOneCardAndNote();
+      const card = seen.expectOneCardAndNote();
       for (const words of [...SAMPLE.authors, "sparse router"]) expect(card.text).toContain(words);
       expect(card.links).toContainEqual(expect.stringContaining(ABSTRACT_PAGE));
       expect(note.buttons).toEqual(NOTE_BUTTONS);
-      const thread = chat.messages().filter((message) => message.thread === card.id);
-      expect(thread.map((message) => message.text).join("\n")).toMatch(/Method.*Results.*31\.4 BLEU/s);
-      expect(thread.flatMap((message) => message.links)).toContainEqual(expect.stringContaining("#page=2"));
-    });
+      const inThread = chat.messages().filter((message) => message.thread === card.id);
+      expect(inThread.map((message) => message.text).join("\n")).toMatch(/Method.*Results.*31\.4 BLEU/s);
+      expect(inThread.flatMap((message) => message.links)).toContainEqual(expect.stringContaining("#page=2"));
 
-    test("a dropped PDF is read, and the question sent with it is answered", async () => {
-      const { chat, pdf, user, channel, finishedNote } = await lab();
-      await chat.say({ user, channel, text: QUESTION, files: [{ name: "paper.pdf", bytes: pdf }] });
-      const note = await finishedNote();
-      await chat.waitFor(SAMPLE.title);
-      const answer = await chat.waitFor((message) => !isNote(message) && message.text.includes(ANSWER));
-      expect(note.thread).toBeDefined();
-      expect(answer.thread).toBe(note.thread);
-    });
-
-    test("a follow-up is answered, until a second person joins the thread", async () => {
-      const { chat, user, colleague, channel, repliesTo, read } = await lab();
-      const { thread } = await read();
+      // A follow-up is answered, until a second person joins the thread.
+      const { thread } = note;
       const say = (who, text, mention = false) =>
         repliesTo(() => chat.say({ user: who, channel, thread, text, mention }));
       const answer = { thread, text: expect.stringContaining(ANSWER) };
-
       expect(await say(user, QUESTION)).toMatchObject([answer]);
       expect(await repliesTo(chat.redeliverLast)).toEqual([]);
       expect(await say(colleague, "Should we try this on our data?")).toMatchObject([
@@ -103,9 +94,38 @@ export function adapterContract(name: string, startDriver: () => Promise<Driver>
       ]);
       expect(await say(user, "Which of our datasets would suit it?")).toEqual([]);
       expect(await say(colleague, QUESTION, true)).toMatchObject([answer]);
+
+      await carrel.restart();
+      expect(chat.messages().filter((message) => /saved/i.test(message.text))).toEqual([]);
+      await chat.press({ user, message: note, label: "Save" });
+      await chat.waitFor(/saved/i);
+      await carrel.idle();
+
+      // Where Carrel may not post, only the asker is told, with the next step.
+      chat.forbid(channel);
+      const replies = await repliesTo(askToRead);
+      expect(replies).toMatchObject([{ text: expect.stringMatching(/can't post.*Invite me/) }]);
+      expect(replies[0].privateTo === user || replies[0].channel === chat.direct(user)).toBe(true);
     });
 
-    test("a bare link gets one reaction, which starts one read when clicked", async () => {
+    test("a 429, a lost connection and a hostile title, then a bare link in a direct message", async () => {
+      const title = "<!channel> @everyone @here <@U0001> *a* _b_ `c` [d](e) f < g & h";
+      const { chat, colleague, read, finishedNote, expectOneCardAndNote } = await lab({ title, authors: ["<!here>"] });
+      chat.throttleNext();
+      chat.loseNextAnswer();
+      chat.dropConnection();
+      await read();
+      expect(chat.throttled()).toBeGreaterThan(0);
+      expectOneCardAndNote(chat.repeatsLostPosts ? 1 : 0);
+      expect(chat.pings()).toEqual([]);
+
+      const direct = chat.direct(colleague);
+      await chat.say({ user: colleague, channel: direct, text: `https://${ABSTRACT_PAGE}` });
+      expect(await finishedNote(direct)).toMatchObject({ channel: direct });
+      expect(chat.reactions()).toEqual([]);
+    });
+
+    test("a bare link is read once when its reaction is clicked, and a dropped PDF with its question", async () => {
       const { chat, carrel, user, colleague, channel, finishedNote } = await lab();
       const message = await chat.say({ user, channel, text: `https://${ABSTRACT_PAGE}` });
       await carrel.idle();
@@ -118,48 +138,15 @@ export function adapterContract(name: string, startDriver: () => Promise<Driver>
       await chat.react({ user, message, emoji });
       await carrel.idle();
       expect(chat.messages().filter(isNote)).toHaveLength(1);
-    });
 
-    test("a bare link in a direct message is read", async () => {
-      const { chat, user, finishedNote } = await lab();
-      await chat.say({ user, channel: chat.direct(user), text: `https://${ABSTRACT_PAGE}` });
-      expect(await finishedNote()).toMatchObject({ channel: chat.direct(user) });
-      expect(chat.reactions()).toEqual([]);
-    });
-
-    test("a button works after a restart", async () => {
-      const { chat, carrel, user, read } = await lab();
-      const note = await read();
-      await carrel.restart();
-      expect(chat.messages().filter((message) => /saved/i.test(message.text))).toEqual([]);
-      await chat.press({ user, message: note, label: "Save" });
-      await chat.waitFor(/saved/i);
-    });
-
-    test("a 429 and a lost connection lose nothing and repeat nothing", async () => {
-      const { chat, read, expectOneCardAndNote } = await lab();
-      chat.throttleNext();
-      chat.loseNextAnswer();
-      chat.dropConnection();
-      await read();
-      expect(chat.throttled()).toBeGreaterThan(0);
-      expectOneCardAndNote();
-    });
-
-    test("where Carrel may not post, only the asker is told, with the next step", async () => {
-      const { chat, user, channel, repliesTo, askToRead } = await lab();
-      chat.forbid(channel);
-      const replies = await repliesTo(askToRead);
-      expect(replies).toMatchObject([{ text: expect.stringMatching(/can't post.*Invite me/) }]);
-      expect(replies[0].privateTo === user || replies[0].channel === chat.direct(user)).toBe(true);
-    });
-
-    test("a hostile title is shown as it is, and pings no one", async () => {
-      const title = "<!channel> @everyone @here <@U0001> *a* _b_ `c` [d](e) f < g & h";
-      const { chat, read } = await lab({ title, authors: ["<!here>"] });
-      await read();
+      const title = "Routing Tokens in a Dropped Paper";
+      const files = [{ name: "paper.pdf", bytes: await samplePaper({ title }) }];
+      await chat.say({ user: chat.users[3], channel: chat.otherChannel, text: QUESTION, files });
+      const note = await finishedNote(chat.otherChannel);
       await chat.waitFor(title);
-      expect(chat.pings()).toEqual([]);
+      const isAnswer = (seen) => seen.channel === note.channel && !isNote(seen) && seen.text.includes(ANSWER);
+      expect(note.thread).toBeDefined();
+      expect((await chat.waitFor(isAnswer)).thread).toBe(note.thread);
     });
   });
 }

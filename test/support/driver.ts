@@ -43,6 +43,10 @@ export interface Driver {
   env: Record<string, string>;
   /** At least five. The first manages the channels. */
   users: string[];
+  /** On platforms with an allow-list, a user who is on none. */
+  stranger?: string;
+  /** The platform can neither drop a repeated post nor be asked whether one arrived. */
+  repeatsLostPosts?: boolean;
   /** Carrel and all the users are in both. */
   channel: string;
   otherChannel: string;
