@@ -49,6 +49,26 @@ export interface Table {
   box?: Box;
 }
 
+/** A figure, a table or a displayed equation. */
+export interface Exhibit {
+  kind: "figure" | "table" | "equation";
+  /** As printed, without its label or brackets. An equation may have none. */
+  number?: string;
+  page: number;
+  /** The region to show, with its caption. */
+  box: Box;
+  /** The heading of its section. */
+  section: string;
+  /** Its caption, or an equation's own text. */
+  text: string;
+  /** The paragraphs that refer to it, as indexes into `sections` and their `paragraphs`. */
+  mentions: { section: number; paragraph: number }[];
+  /** From 0 to 1: how far the text layer can be trusted for a table's cells or an equation's layout. */
+  confidence: number;
+  /** An equation's TeX or a table's cells as arXiv's HTML has them. */
+  exact?: { tex: string } | Pick<Table, "headerRows" | "rows">;
+}
+
 export interface Page {
   number: number;
   /** The printed page number, where there is one. */
@@ -71,6 +91,8 @@ export interface Document {
   sections: Section[];
   captions: Caption[];
   tables: Table[];
+  /** In reading order. Missing from an abstract, and from a parse of version 1. */
+  exhibits?: Exhibit[];
   footnotes: Paragraph[];
   references: Paragraph[];
   /** What is kept out of the body: running heads, stamps, watermarks and the title block. Each distinct text once. */
