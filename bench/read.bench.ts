@@ -7,6 +7,7 @@ import { median } from "./support/figures.ts";
 
 const LATENCY_MS = 500;
 const CONTEXT_TOKENS = 32_000;
+const QUIET_MS = 3000;
 const SHORT_PAGES = 15;
 
 const folded = (text) =>
@@ -68,6 +69,8 @@ export default async function run({ data }) {
     const pages = pagesByPoppler(path);
     if (pages.join("").length < 200) continue;
     const upload = { user, channel, files: [{ name, bytes: readFileSync(path) }] };
+    // Slack allows a short burst and then a post a second, which the last paper has used up.
+    await sleep(QUIET_MS);
     const seen = new Set(chat.messages().map(({ id }) => id));
     const isNew = ({ id }) => !seen.has(id);
     let [firstReplyMs, noteMs, note] = [];

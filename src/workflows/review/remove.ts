@@ -11,6 +11,7 @@ import { forgetModelReplies } from "../../models/models.ts";
 import type { Services } from "../../services.ts";
 import { libraryWords } from "../../wording/library.ts";
 import { forgetTurns } from "../ask/answer.ts";
+import { noteDrafts } from "../note/drafts.ts";
 import { drafts } from "../read/drafts.ts";
 
 /** Erases a file and all that was made from it, once nobody holds it. */
@@ -20,7 +21,9 @@ async function eraseIfUnheld(services: Services, fileId: string): Promise<void> 
     if (await holdings(db).findOne({ "files.fileId": fileId })) return;
     if ((await files(db).findOne({ _id: fileId }))?.published) return;
     await forgetModelReplies(db, await forgetTurns(db, { fileId }));
-    await Promise.all([drafts, reviews, intents].map((collection) => collection(db).deleteMany({ fileIds: fileId })));
+    await Promise.all(
+      [drafts, noteDrafts, reviews, intents].map((collection) => collection(db).deleteMany({ fileIds: fileId })),
+    );
     await deleteFile(db, fileId);
   });
 }
