@@ -78,6 +78,18 @@ function createProgram(wantsJson: boolean): Command {
     .action(async (files: string[]) => {
       process.exitCode = await (await import("./parse.ts")).parseFiles(await settings(), files, { json: wantsJson });
     });
+  program
+    .command("doctor")
+    .description("Check the database, the model and each platform, and say how to mend any fault")
+    .option("--timeout <seconds>", "how long one check may take", "45")
+    .action(async ({ timeout }: { timeout: string }) => {
+      const timeoutSeconds = Number(timeout);
+      if (!(timeoutSeconds > 0 && timeoutSeconds <= 3600)) program.error("--timeout takes seconds, up to 3600.");
+      process.exitCode = await (await import("./doctor.ts")).doctor(await settings(), {
+        json: wantsJson,
+        timeoutSeconds,
+      });
+    });
   program.command("serve").description("Run every platform that has a token").action(serveUntilStopped);
   return program;
 }

@@ -11,6 +11,7 @@ import { verdictActions } from "../workflows/review/verdicts.ts";
 import { allow, deny } from "./allow.ts";
 import { ask } from "./ask.ts";
 import { cancel } from "./cancel.ts";
+import { clear } from "./clear.ts";
 import type { Registry } from "./command.ts";
 import { help } from "./help.ts";
 import { language } from "./language.ts";
@@ -20,11 +21,29 @@ import { mute, unmute } from "./mute.ts";
 import { note } from "./note.ts";
 import { read } from "./read.ts";
 import { remove } from "./remove.ts";
+import { token } from "./token.ts";
 import { uploads } from "./uploads.ts";
 
 /** Everything that Carrel can be asked to do. Help, the command line and each platform's menu are made from it. */
 export const registry: Registry = {
-  commands: [read, ask, library, note, remove, cancel, mute, unmute, uploads, language, link, allow, deny, help],
+  commands: [
+    read,
+    ask,
+    library,
+    note,
+    remove,
+    cancel,
+    clear,
+    mute,
+    unmute,
+    uploads,
+    language,
+    link,
+    allow,
+    deny,
+    token,
+    help,
+  ],
   actions: [
     resumeAction,
     acceptOfferAction,

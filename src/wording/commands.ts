@@ -8,6 +8,7 @@ export const summaries = {
   note: { en: "Show the note on a paper again", zh: "再次显示某篇论文的笔记" },
   remove: { en: "Remove a paper, or erase an upload", zh: "移除论文，或清除上传的文件" },
   cancel: { en: "Stop what you have asked for here", zh: "停止你在这里发起的任务" },
+  clear: { en: "Start this conversation afresh", zh: "清除此对话的上下文，重新开始" },
   mute: { en: "Keep Carrel quiet in this thread", zh: "让 Carrel 在此讨论串保持安静" },
   unmute: { en: "Let Carrel answer in this thread again", zh: "让 Carrel 在此讨论串恢复回答" },
   uploads: { en: "Choose what happens to PDFs dropped in this channel", zh: "选择如何处理发到本频道的 PDF" },
@@ -18,6 +19,7 @@ export const summaries = {
     zh: "允许某个 Discord 或 Telegram 服务器、群组或用户使用",
   },
   deny: { en: "Take back what allow gave", zh: "撤销 allow 给予的许可" },
+  token: { en: "Issue, list or revoke your API tokens", zh: "签发、列出或撤销你的 API 令牌" },
   help: { en: "List what Carrel can do", zh: "列出 Carrel 的功能" },
 };
 
