@@ -1,6 +1,6 @@
 import type { Db } from "mongodb";
 import type { Document } from "../documents/document.ts";
-import { PARSER_VERSION } from "../documents/parser.ts";
+import { PARSER_VERSION, type ParseOptions } from "../documents/parser.ts";
 import { CarrelError } from "../errors.ts";
 import type { Services } from "../services.ts";
 import { deleteBlob, readBlob, writeBlob } from "../storage/blobs.ts";
@@ -51,12 +51,12 @@ export function withFileLease<Result>(
 }
 
 /** Parses and keeps a PDF, unless the same bytes are already here or on their way. Returns the file's id. */
-export async function storePdf(store: Store, bytes: Uint8Array, name: string, signal: AbortSignal): Promise<string> {
+export async function storePdf(store: Store, bytes: Uint8Array, options: ParseOptions): Promise<string> {
   const { db, parser, log } = store;
   const _id = sha256(bytes);
-  await withFileLease(store, _id, signal, async () => {
+  await withFileLease(store, _id, options.signal, async () => {
     if (await files(db).findOne({ _id })) return;
-    const document = await parser.parse(bytes, { name, signal });
+    const document = await parser.parse(bytes, options);
     log.info({ fileId: _id, pages: document.pages.length }, "file parsed");
     await writeBlob(db, pdfBlob(_id), bytes);
     await saveParse(db, { _id, kind: "pdf", bytes: bytes.length }, document);

@@ -40,7 +40,7 @@ async function download(services: Services, ref: Identifier, signal: AbortSignal
   const { record: stated, pdf } = await services.sources.fetchPaper(ref, signal);
   const record = { ...identifiersOf(ref), ...stated };
   if (pdf) {
-    const fileId = await storePdf(services, pdf.bytes, describeRef(ref), signal);
+    const fileId = await storePdf(services, pdf.bytes, { name: describeRef(ref), signal });
     const document = await loadDocument(services, fileId, signal);
     const paperId = await catalogue(services, { record, file: { fileId, url: pdf.url, document } });
     return { paperId, file: { fileId, role: "paper", url: pdf.url } };
@@ -83,7 +83,7 @@ export async function fetchLink(turn: Turn, ref: Extract<PaperRef, { kind: "url"
   const { pdf } = await services.sources.fetchPaper(ref, signal);
   if (!pdf) throw new CarrelError("no_pdf", readWords.noPdfAtLink);
   const name = new URL(pdf.url).pathname.split("/").at(-1) || describeRef(ref);
-  const fileId = await storePdf(services, pdf.bytes, name, signal);
+  const fileId = await storePdf(services, pdf.bytes, { name, signal });
   const document = await loadDocument(services, fileId, signal);
   const file = await privateFile(turn, { fileId, document, name });
   return { paperId: await paperOfFile(services.db, fileId, document), file: { url: pdf.url, ...file } };

@@ -67,12 +67,8 @@ export async function takeUpload(turn: Turn, upload: Attachment, droppedIn: Plac
   if ((upload.bytes ?? 0) > maxBytes) {
     throw new CarrelError("file_too_large", readWords.tooLarge(name, settings.CARREL_MAX_PDF_MB));
   }
-  const fileId = await storePdf(
-    services,
-    await outbox.adapter(droppedIn).download(upload, maxBytes, signal),
-    name,
-    signal,
-  );
+  const bytes = await outbox.adapter(droppedIn).download(upload, maxBytes, signal);
+  const fileId = await storePdf(services, bytes, { name, signal });
   const sent = { fileId, name, document: await loadDocument(services, fileId, signal) };
   const scope = await turn.scope();
 
