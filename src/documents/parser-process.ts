@@ -3,14 +3,16 @@ import { Socket } from "node:net";
 import { extname, join } from "node:path";
 import { CarrelError } from "../errors.ts";
 import { documentWords } from "../wording/documents.ts";
-import type { Document } from "./document.ts";
-import type { WorkerReply, WorkerRequest } from "./worker.ts";
+import type { OcrProgress } from "./parser.ts";
+import type { PdfFile, Results, Task, WorkerReply, WorkerRequest } from "./worker.ts";
 
 export interface ParseLimits {
   CARREL_MAX_PDF_MB: number;
   CARREL_MAX_PDF_PAGES: number;
   CARREL_PARSE_MEMORY_MB: number;
   CARREL_PARSE_MS_PER_PAGE: number;
+  CARREL_OCR: boolean;
+  CARREL_OCR_MS_PER_PAGE: number;
 }
 
 const WORKER = join(import.meta.dirname, `worker${extname(import.meta.filename)}`);
@@ -56,9 +58,15 @@ export class ParserProcess {
     return this.#state === "free" && this.#child.connected;
   }
 
-  async parse(bytes: Uint8Array, name: string, signal: AbortSignal): Promise<Document> {
-    const { CARREL_MAX_PDF_PAGES: maxPages, CARREL_PARSE_MS_PER_PAGE: msPerPage } = this.#limits;
-    const { promise, resolve, reject } = Promise.withResolvers<Document>();
+  async run<Kind extends Task["kind"]>(
+    file: PdfFile,
+    task: Task & { kind: Kind },
+    signal: AbortSignal,
+    onProgress?: (progress: OcrProgress) => void,
+  ): Promise<Results[Kind]> {
+    const { name } = file;
+    const { CARREL_PARSE_MS_PER_PAGE: msPerPage } = this.#limits;
+    const { promise, resolve, reject } = Promise.withResolvers<Results[Kind]>();
     let timer: NodeJS.Timeout | undefined;
     const halt = (reason: unknown): void => {
       reject(reason);
@@ -71,12 +79,15 @@ export class ParserProcess {
     };
     const onAbort = (): void => halt(signal.reason);
     const onClose = (): void => reject(this.#causeOfDeath(name));
-    const onReply = (reply: WorkerReply): void => {
+    const onReply = (reply: WorkerReply<Kind>): void => {
       if (reply.type === "started") allow(OPENING_PAGES * msPerPage);
       else if (reply.type === "opened") allow((OPENING_PAGES + reply.pages) * msPerPage);
-      else {
+      else if (reply.type === "recognising") {
+        allow(this.#limits.CARREL_OCR_MS_PER_PAGE);
+        onProgress?.({ done: reply.done, total: reply.total });
+      } else {
         if (reply.memoryMb > RETIRING_SHARE * this.#limits.CARREL_PARSE_MEMORY_MB) void this.stop();
-        if (reply.type === "parsed") resolve(reply.document);
+        if (reply.type === "done") resolve(reply.result);
         else reject(new CarrelError(reply.code, reply.wording, { cause: reply.cause }));
       }
     };
@@ -88,7 +99,7 @@ export class ParserProcess {
     allow(START_TIMEOUT_MS);
     try {
       // A failed send means that the process has died, which onClose explains.
-      this.#child.send({ bytes, name, maxPages } satisfies WorkerRequest, () => {});
+      this.#child.send({ file, task } satisfies WorkerRequest, () => {});
       return await promise;
     } finally {
       clearTimeout(timer);

@@ -1,19 +1,43 @@
 import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
-import type { Document } from "./document.ts";
+import type { Box, Document } from "./document.ts";
 import { checkSize, wholePdf } from "./file-checks.ts";
 import { type ParseLimits, ParserProcess } from "./parser-process.ts";
+import type { Results, Task } from "./worker.ts";
 
 export { PARSER_VERSION } from "./version.ts";
 
 export interface ParseOptions {
   /** What error messages call the file. */
   name: string;
+  /** Opens a file that asks for one. It is never logged or stored. */
+  password?: string | undefined;
+  /** Whether pages without readable text go through OCR, unless CARREL_OCR is off. They do by default. */
+  ocr?: boolean | undefined;
+  /** Called before the first page that goes through OCR, and after each. */
+  onProgress?: ((progress: OcrProgress) => void) | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+export interface OcrProgress {
+  done: number;
+  total: number;
+}
+
+export interface CropOptions {
+  box: Box;
+  /** Marks the quote's words, and fits the picture to them with a few lines around. */
+  highlight?: { quote: string } | undefined;
+  /** What error messages call the file. */
+  name?: string | undefined;
+  password?: string | undefined;
   signal?: AbortSignal | undefined;
 }
 
 export interface Parser {
   parse(bytes: Uint8Array, options: ParseOptions): Promise<Document>;
+  /** A PNG of part of a page. */
+  crop(bytes: Uint8Array, options: CropOptions): Promise<Uint8Array>;
   /** Starts a process early, so that the first parse need not wait for pdf.js to load. */
   warm(): void;
   /** Ends every process; parses still under way are rejected. */
@@ -38,15 +62,27 @@ export function createParser(settings: ParseLimits): Parser {
     return started;
   }
 
+  async function run<Kind extends Task["kind"]>(
+    bytes: Uint8Array,
+    task: Task & { kind: Kind },
+    { name, password, signal, onProgress }: ParseOptions,
+  ): Promise<Results[Kind]> {
+    checkSize(bytes.length, name, settings.CARREL_MAX_PDF_MB);
+    const file = { bytes: wholePdf(bytes, name), name, password };
+    const stop = AbortSignal.any(signal ? [signal, closing.signal] : [closing.signal]);
+    return inTurn(() => {
+      stop.throwIfAborted();
+      return freeProcess().run<Kind>(file, task, stop, onProgress);
+    });
+  }
+
   return {
-    async parse(bytes, { name, signal }) {
-      checkSize(bytes.length, name, settings.CARREL_MAX_PDF_MB);
-      const pdf = wholePdf(bytes, name);
-      const stop = AbortSignal.any(signal ? [signal, closing.signal] : [closing.signal]);
-      return inTurn(() => {
-        stop.throwIfAborted();
-        return freeProcess().parse(pdf, name, stop);
-      });
+    parse(bytes, options) {
+      const ocr = settings.CARREL_OCR && options.ocr !== false;
+      return run<"parse">(bytes, { kind: "parse", maxPages: settings.CARREL_MAX_PDF_PAGES, ocr }, options);
+    },
+    crop(bytes, { box, highlight, name = "PDF", password, signal }) {
+      return run<"crop">(bytes, { kind: "crop", box, quote: highlight?.quote }, { name, password, signal });
     },
     warm() {
       if (processes.size === 0 && !closing.signal.aborted) freeProcess();

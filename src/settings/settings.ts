@@ -3,6 +3,7 @@ import { CarrelError } from "../errors.ts";
 import { setupWords } from "../wording/setup.ts";
 import { accessSettings, coreSettings, limitSettings } from "./core.ts";
 import { discordSettings } from "./discord.ts";
+import { documentSettings } from "./documents.ts";
 import { httpSettings } from "./http.ts";
 import { modelSettings } from "./models.ts";
 import { slackSettings } from "./slack.ts";
@@ -13,6 +14,7 @@ const schema = z.object({
   ...coreSettings,
   ...accessSettings,
   ...limitSettings,
+  ...documentSettings,
   ...modelSettings,
   ...sourceSettings,
   ...slackSettings,

@@ -39,6 +39,14 @@ export const documentWords = {
     en: `${name} is protected by a password. Open it, save a copy without the password, and send that.`,
     zh: `${name} 有密码保护。请打开后另存一份无密码的副本再发送。`,
   }),
+  wrongPassword: (name: string): Phrase => ({
+    en: `That password does not open ${name}. Check it and try again.`,
+    zh: `该密码无法打开 ${name}。请核对后重试。`,
+  }),
+  noSuchRegion: (name: string, page: number): Phrase => ({
+    en: `That part of page ${page} is not in ${name}. Send the paper again, so that it is read afresh.`,
+    zh: `${name} 中没有第 ${page} 页的这一区域。请重新发送论文，以便重新解析。`,
+  }),
   tooLarge: (name: string, limitMb: number): Phrase => ({
     en: `${name} is larger than the limit of ${limitMb} MB. Send a smaller copy, or raise CARREL_MAX_PDF_MB.`,
     zh: `${name} 超过了 ${limitMb} MB 的上限。请发送较小的副本，或调高 CARREL_MAX_PDF_MB。`,

@@ -1,0 +1,42 @@
+/** Draws pages with pdf.js, for crops and for OCR. */
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { type Canvas, createCanvas } from "@napi-rs/canvas";
+import { getDocument, type PDFDocumentProxy, type PDFPageProxy } from "pdfjs-dist/legacy/build/pdf.mjs";
+import type { Box } from "../document.ts";
+
+export type Rectangle = Omit<Box, "page">;
+
+const PDFJS = dirname(createRequire(import.meta.url).resolve("pdfjs-dist/package.json"));
+const folder = (name: string): string => `${join(PDFJS, name).replaceAll("\\", "/")}/`;
+
+/** Opens the file with its pictures, which text extraction leaves out, for as long as `use` takes. */
+export async function withPdf<Result>(
+  bytes: Uint8Array,
+  password: string | undefined,
+  use: (file: PDFDocumentProxy) => Promise<Result>,
+): Promise<Result> {
+  const task = getDocument({
+    data: new Uint8Array(bytes),
+    ...(password && { password }),
+    cMapUrl: folder("cmaps"),
+    standardFontDataUrl: folder("standard_fonts"),
+    wasmUrl: folder("wasm"),
+    iccUrl: folder("iccs"),
+    verbosity: 0,
+  });
+  try {
+    return await use(await task.promise);
+  } finally {
+    await task.destroy();
+  }
+}
+
+/** A region of the page on white, at `scale` pixels a point. */
+export async function render(page: PDFPageProxy, region: Rectangle, scale: number): Promise<Canvas> {
+  const pixels = (points: number): number => Math.max(1, Math.floor(points * scale));
+  const canvas = createCanvas(pixels(region.width), pixels(region.height));
+  const viewport = page.getViewport({ scale, offsetX: -region.x * scale, offsetY: -region.y * scale });
+  await page.render({ canvas, viewport }).promise;
+  return canvas;
+}
