@@ -19,7 +19,8 @@ export const openApiOptions: FastifyDynamicSwaggerOptions = {
   /** A form's files are taken out before its fields are checked, so no schema tells of them. */
   transformObject(document) {
     if (!("openapiObject" in document)) return document.swaggerObject;
-    const { content } = (document.openapiObject.paths?.["/v1/tasks"]?.post as unknown as FormOperation).requestBody;
+    const operation: unknown = document.openapiObject.paths?.["/v1/tasks"]?.post;
+    const { content } = (operation as FormOperation).requestBody;
     const fields = content["application/json"]?.schema;
     content["multipart/form-data"] = { schema: { ...fields, properties: { ...fields?.properties, files } } };
     return document.openapiObject;
