@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Refused } from "./chats.ts";
 import { updateFaults } from "./spec.ts";
 
-const PATIENCE_MS = 5000;
+const PATIENCE_MS = 20_000;
 
 /** Telegram's queue of updates. One stays in it until a later offset or a 200 from the webhook confirms it. */
 export function createDelivery(faults) {
@@ -33,6 +33,7 @@ export function createDelivery(faults) {
     void push();
     const deadline = Date.now() + PATIENCE_MS;
     while (state.pending.includes(update) && Date.now() < deadline && !isClosed) await sleep(2);
+    if (state.pending.includes(update) && !isClosed) throw new Error(`Carrel never acknowledged ${update.update_id}`);
   }
 
   let last;
