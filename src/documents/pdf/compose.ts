@@ -1,8 +1,9 @@
 /** Writes lines out as running text, with hyphens mended and page breaks and boxes recorded. */
 import type { PageBreak, Paragraph } from "../document.ts";
+import { areaOf } from "./areas.ts";
 import { WIDE_CHARACTER } from "./characters.ts";
 import type { Line } from "./lines.ts";
-import { boxOf, type Sheet } from "./sheets.ts";
+import { type Sheet, shownBox } from "./sheets.ts";
 
 export type Compose = (lines: Line[]) => Paragraph;
 
@@ -54,7 +55,7 @@ export function createComposer(sheets: Sheet[]): Compose {
     }
     const boxes = stacks.flatMap((stack) => {
       const sheet = sheets[(stack[0]?.page ?? 0) - 1];
-      return sheet ? [boxOf(stack, sheet)] : [];
+      return sheet ? [shownBox(areaOf(stack), sheet)] : [];
     });
     return { text: parts.join(""), page: lines[0]?.page ?? 1, breaks, boxes };
   };

@@ -2,6 +2,7 @@
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { AnnotationMode, getDocument, OPS, type PDFPageProxy, Util } from "pdfjs-dist/legacy/build/pdf.mjs";
+import { readRules } from "./drawn-rules.ts";
 import { restoreLigatures } from "./lost-ligatures.ts";
 import { describeFont, type Font, type RawPage, type Run } from "./runs.ts";
 
@@ -75,7 +76,9 @@ async function readPage(page: PDFPageProxy, fonts: Map<string, Font>): Promise<R
     characters += text.length;
   }
   const inBitmapFonts = (): boolean => runs.filter((run) => run.font.name.startsWith(UNNAMED)).length > runs.length / 2;
-  const needsOperators = unnamed.size > 0 || page.pageNumber <= 2 || characters < SPARSE_CHARACTERS || inBitmapFonts();
+  const hasTable = runs.some(opensTableCaption);
+  const needsOperators =
+    hasTable || unnamed.size > 0 || page.pageNumber <= 2 || characters < SPARSE_CHARACTERS || inBitmapFonts();
   const operators = needsOperators ? await readOperators(page, fonts) : undefined;
   const broken = !content || (needsOperators && !operators);
   return {
@@ -83,8 +86,17 @@ async function readPage(page: PDFPageProxy, fonts: Map<string, Font>): Promise<R
     width: viewport.width,
     height: viewport.height,
     runs: operators && inBitmapFonts() ? restoreLigatures(runs, paintedText(operators)) : runs,
+    rules: hasTable && operators ? readRules(operators.fnArray, operators.argsArray, viewport.transform) : undefined,
     art: broken ? "drawing" : operators && artOf(operators, viewport.width * viewport.height),
   };
+}
+
+function opensTableCaption(run: Run, index: number, runs: Run[]): boolean {
+  if (!/^[T表]/.test(run.text)) return false;
+  const before = runs[index - 1];
+  if (before && Math.hypot(run.x - before.x - before.width, run.y - before.y) < run.size) return false;
+  const opening = runs.slice(index, index + 6).map(({ text }) => text);
+  return /^(T ?(able|ABLE|ab\.|AB\.)|表) ?[A-Z]?[\dIVX](?![\d.]*,? [a-z]{2})/.test(opening.join(""));
 }
 
 /** Also names the page's fonts, which text content leaves out. */

@@ -5,6 +5,7 @@ import { type FoundCaption, markCaptions } from "./captions.ts";
 import { withoutScripts, wordCount } from "./characters.ts";
 import { findColumns, findGutters, guttersFor } from "./columns.ts";
 import { createComposer } from "./compose.ts";
+import { findExhibits } from "./exhibits.ts";
 import { markFloatContent, markSmallPrint } from "./floats.ts";
 import { markAbstract, markTitleBlock, type TitleBlock } from "./front-matter.ts";
 import { type Furniture, findFurniture } from "./furniture.ts";
@@ -16,6 +17,7 @@ import { markReferences } from "./references.ts";
 import type { RawPage } from "./runs.ts";
 import { buildSections } from "./sections.ts";
 import { findSheets, type Sheet } from "./sheets.ts";
+import { type FoundTable, markTables } from "./table-areas.ts";
 import { commonest } from "./tally.ts";
 import { ABSTRACT_LABEL } from "./vocabulary.ts";
 
@@ -31,6 +33,7 @@ export interface Layout {
   abstract: Set<Block>;
   headings: Map<Block, Heading>;
   captions: FoundCaption[];
+  tables: FoundTable[];
   references: Line[][];
 }
 
@@ -45,6 +48,7 @@ export function findLayout(rawPages: RawPage[]): Layout {
   const furniture = findFurniture(sheets, rawPages, body);
   const blocks = readBlocks(sheets, furniture, body);
   const captions = markCaptions(blocks, body);
+  const tables = markTables(blocks, captions, sheets, body);
   const titleBlock = markTitleBlock(blocks, sheets, body);
   const headings = markHeadings(blocks, body);
   const abstract = markAbstract(blocks, titleBlock, headings, body);
@@ -56,7 +60,7 @@ export function findLayout(rawPages: RawPage[]): Layout {
     const label = furniture.labels.get(number);
     return { number, ...(label && { label }), source: sources[index] ?? "text", width, height };
   });
-  return { pages, sheets, body, furniture, blocks, titleBlock, abstract, headings, captions, references };
+  return { pages, sheets, body, furniture, blocks, titleBlock, abstract, headings, captions, tables, references };
 }
 
 function readBlocks(sheets: Sheet[], furniture: Furniture, body: BodyStyle): Block[] {
@@ -81,6 +85,7 @@ export function layOut(rawPages: RawPage[]): Document {
     ...layout.sheets.flatMap((sheet) => sheet.turned.map((text) => ({ text, page: sheet.number }))),
     ...withRole("furniture").map((block) => compose(block.lines)),
   ].sort((a, b) => a.page - b.page);
+  const sections = buildSections(blocks, layout.headings, abstract, layout.body, compose);
   return {
     parserVersion: PARSER_VERSION,
     title: withoutScripts(
@@ -89,9 +94,9 @@ export function layOut(rawPages: RawPage[]): Document {
     authors: titleBlock.authors,
     abstract: compose(linesOf([...abstract])).text.replace(ABSTRACT_LABEL, ""),
     pages: layout.pages,
-    sections: buildSections(blocks, layout.headings, abstract, layout.body, compose),
+    sections,
     captions: layout.captions.map(({ kind, number, blocks }) => ({ kind, number, ...compose(linesOf(blocks)) })),
-    tables: [],
+    ...findExhibits(layout, sections, compose),
     footnotes: withRole("footnote").map((block) => compose(block.lines)),
     references: layout.references.map(compose),
     furniture: [...Map.groupBy(furniture, ({ text }) => text)].map(([text, [first]]) => ({

@@ -19,6 +19,14 @@ export interface Run {
   spaceBefore: boolean;
 }
 
+/** A straight line that the page draws. */
+export interface Rule {
+  x1: number;
+  y1: number;
+  x2: number;
+  y2: number;
+}
+
 export interface RawPage {
   number: number;
   width: number;
@@ -27,6 +35,8 @@ export interface RawPage {
   runs: Run[];
   /** What the page shows besides text; known only for the opening pages and those with little text. */
   art?: "full-page picture" | "drawing" | undefined;
+  /** Known only for pages with a table's caption. */
+  rules?: Rule[] | undefined;
   /** The label that the file gives the page, which may or may not be printed on it. */
   declaredLabel?: string | undefined;
 }

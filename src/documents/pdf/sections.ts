@@ -13,6 +13,10 @@ const FOOTNOTE_MARK = /(?<=\p{L}{3}|\W)\^\{[^}]*\}$/u;
 /** How many stray blocks may lie between the halves of a sentence that a column break has parted. */
 const MOST_STRAYS = 6;
 
+export function headingText(block: Block, compose: Compose): string {
+  return withoutScripts(compose(block.lines).text.replace(FOOTNOTE_MARK, "")).trim();
+}
+
 export function buildSections(
   blocks: Block[],
   headings: Map<Block, Heading>,
@@ -26,8 +30,7 @@ export function buildSections(
   for (const block of blocks) {
     const heading = block.role === "heading" ? headings.get(block) : undefined;
     if (heading) {
-      const text = withoutScripts(compose(block.lines).text.replace(FOOTNOTE_MARK, "")).trim();
-      current = { heading: text, ...heading, page: block.page, blocks: [] };
+      current = { heading: headingText(block, compose), ...heading, page: block.page, blocks: [] };
       drafts.push(current);
       inAbstract = false;
     } else if (block.role === "body") {

@@ -1,9 +1,10 @@
 /** Turns each page upright and takes off what is not part of its text: stamps, watermarks and line numbers. */
 import type { Box } from "../document.ts";
+import type { Area } from "./areas.ts";
 import { findLineNumbers } from "./line-numbers.ts";
 import { findPieces, type Line } from "./lines.ts";
 import type { RawPage, Run } from "./runs.ts";
-import { commonest, greatest, least } from "./tally.ts";
+import { commonest } from "./tally.ts";
 
 export interface Sheet {
   number: number;
@@ -12,6 +13,9 @@ export interface Sheet {
   /** How far the page's text is turned anticlockwise, as on a sideways table. */
   angle: number;
   pieces: Line[];
+  rules: Area[];
+  /** Whether its text was read from a picture. */
+  scanned: boolean;
   /** Text that runs in another direction: stamps, watermarks and the labels of axes. */
   turned: string[];
 }
@@ -54,6 +58,8 @@ function turnUpright(page: RawPage): Omit<Sheet, "pieces"> & { runs: Run[] } {
     height,
     angle,
     runs,
+    rules: levelRules(page, angle),
+    scanned: page.art === "full-page picture",
     turned: turnedTexts(
       shown.filter((run) => !isUpright(run)),
       page,
@@ -80,21 +86,28 @@ function turnedTexts(runs: Run[], page: RawPage): string[] {
   return findPieces(levelled, page.number).map((piece) => piece.text);
 }
 
-/** The rectangle round some lines, on the page as it is shown. */
-export function boxOf(lines: Line[], sheet: Sheet): Box {
+/** The level rules of the upright page. Word processors draw one cell's at a time, so those that touch are joined. */
+function levelRules(page: RawPage, angle: number): Area[] {
+  const level = (page.rules ?? []).flatMap((rule) => {
+    const [[x1, y1], [x2, y2]] = [turn(rule.x1, rule.y1, angle, page), turn(rule.x2, rule.y2, angle, page)];
+    const y = Math.round(y1 + y2) / 2;
+    const isLevel = Math.abs(x2 - x1) > Math.abs(y2 - y1);
+    return isLevel ? [{ left: Math.min(x1, x2), right: Math.max(x1, x2), top: y, bottom: y }] : [];
+  });
+  const rules: Area[] = [];
+  for (const rule of level.sort((a, b) => a.left - b.left)) {
+    const before = rules.findLast((other) => Math.abs(other.top - rule.top) <= 1 && rule.left < other.right + 2);
+    if (before) before.right = Math.max(before.right, rule.right);
+    else rules.push(rule);
+  }
+  return rules;
+}
+
+/** An area of the upright page, on the page as it is shown. */
+export function shownBox({ left, right, top, bottom }: Area, sheet: Sheet): Box {
   const back = (360 - sheet.angle) % 360;
-  const [x1, y1] = turn(
-    least(lines, (line) => line.left),
-    least(lines, (line) => line.y - 0.85 * line.size),
-    back,
-    sheet,
-  );
-  const [x2, y2] = turn(
-    greatest(lines, (line) => line.right),
-    greatest(lines, (line) => line.y + 0.25 * line.size),
-    back,
-    sheet,
-  );
+  const [x1, y1] = turn(Math.max(left, 0), Math.max(top, 0), back, sheet);
+  const [x2, y2] = turn(Math.min(right, sheet.width), Math.min(bottom, sheet.height), back, sheet);
   const round = (value: number): number => Math.round(value * 10) / 10;
   return {
     page: sheet.number,
