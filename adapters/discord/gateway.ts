@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import {
   Client,
+  GatewayDispatchEvents as Dispatch,
   Events,
   GatewayCloseCodes,
   GatewayIntentBits as Intent,
-  Options,
   SimpleShardingStrategy,
 } from "discord.js";
 import type { Logger } from "pino";
@@ -21,6 +21,8 @@ const INTENTS = [
   Intent.DirectMessageReactions,
   Intent.MessageContent,
 ];
+/** What the SDK needs to see, to know that it is connected. */
+const SESSION_EVENTS: string[] = [Dispatch.Ready, Dispatch.Resumed, Dispatch.GuildCreate, Dispatch.GuildDelete];
 const GOODBYE_MS = 2000;
 
 /** Connecting again after one of these would only spend the day's allowance of sessions. */
@@ -46,7 +48,6 @@ export function createGateway(settings: DiscordSettings, log: Logger, receive: (
   const client = new Client({
     intents: INTENTS,
     rest: restOptions(settings),
-    makeCache: Options.cacheWithLimits({ MessageManager: 0 }),
     ws: {
       buildStrategy(manager) {
         // Closed between two attempts, the SDK would go on reconnecting. Each attempt begins by asking for the session.
@@ -58,7 +59,11 @@ export function createGateway(settings: DiscordSettings, log: Logger, receive: (
     },
   });
   const report = ({ message }: Error): void => log.warn({ reason: message }, "Discord's gateway reported an error");
-  client.on(Events.Raw, (packet: Packet) => isClosed || receive(packet));
+  client.on(Events.Raw, (packet: Packet) => {
+    if (!isClosed) receive({ ...packet });
+    // Unnamed, it is skipped by the SDK, whose own reading of a payload can throw where nothing catches it.
+    if (!SESSION_EVENTS.includes(packet.t)) packet.t = "";
+  });
   client.on(Events.Error, report);
   client.on(Events.ShardError, report);
   client.on(Events.ShardReconnecting, () => {

@@ -111,8 +111,8 @@ test("messages arrive as people meant them, each in its place", async () => {
   const card = await post("Card");
   expect(await heard({ text: "why?", replyTo: card })).toMatchObject({ replyTo: card, mentionsCarrel: false });
   const message_snapshots = [{ message: { content: "forwarded", attachments: [] } }];
-  const message_reference = { type: 1, channel_id: channel, message_id: card };
-  expect(await heard({ more: { message_snapshots, message_reference } })).toMatchObject({ text: "forwarded" });
+  // The SDK throws on a forward that does not say where it is from.
+  expect(await heard({ more: { message_snapshots } })).toMatchObject({ text: "forwarded" });
   expect(await heard({ text: "a thread was started", more: { type: 18 } })).toBeUndefined();
   expect(await heard({ text: "hi", more: { author: { ...BOT, id: "950" } } })).toBeUndefined();
 

@@ -94,6 +94,14 @@ test("files, buttons and a mention arrive, and only the mention notifies", async
   expect(discord.state.messages[0].body.flags).toBe(4096 | 4);
 });
 
+test("a formula comes as an image under the text that leads to it", async () => {
+  const { discord, post } = await worker();
+  await post({ blocks: [paragraph("The loss:"), { kind: "formula", tex: "\\frac{a}{b}" }] });
+  const [{ text, files }] = discord.messages();
+  expect(text).toBe("The loss:");
+  expect(Buffer.from(files[0].bytes).toString("latin1", 1, 4)).toBe("PNG");
+});
+
 test("each kind of failure reaches the outbox as what it is", async () => {
   const { discord, post } = await worker();
   discord.faults.isDown = true;
