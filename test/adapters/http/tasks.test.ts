@@ -63,7 +63,7 @@ test("a PDF is read once, followed, asked about, searched and erased, and nobody
   expect(await me.get("/v1/library")).toMatchObject({ total: 1, papers: [{ id: paperId, fullText: true }] });
   expect(await me.get("/v1/library?offset=1")).toMatchObject({ total: 1, papers: [] });
   expect((await me.get("/v1/library/search?q=second+SPARSE")).papers).toMatchObject([{ id: paperId }]);
-  expect(await me.get("/v1/library/search?q=phones+laptops")).toMatchObject({
+  expect(await me.get("/v1/library/search?q=phones+scarce")).toMatchObject({
     papers: [],
     passages: [{ paperId, page: 1, text: expect.stringContaining("phones and laptops") }],
   });
