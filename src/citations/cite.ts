@@ -1,7 +1,12 @@
 import { pageAt } from "../documents/document.ts";
-import type { Citation, Passage } from "./citation.ts";
+import type { Citation, Passage, Source } from "./citation.ts";
 
 const SURROUNDING_LENGTH = 48;
+
+/** Opens a page of a file with a public address. An abstract that stands in for a paper has no pages to open. */
+export function pageUrl({ role, url }: Source, page: number): string | undefined {
+  return role === "abstract" ? url : url?.replace(/(#.*)?$/, `#page=${page}`);
+}
 
 /** The citation for a span of a passage's own text. */
 export function citeSpan(passage: Passage, start: number, end: number): Citation {
@@ -13,8 +18,7 @@ export function citeSpan(passage: Passage, start: number, end: number): Citation
   const to = from + quote.length;
   const [page, lastPage] = [pageAt(passage, from), pageAt(passage, to - 1)];
   const pages = source.document.pages.filter(({ number }) => number >= page && number <= lastPage);
-  // An abstract that stands in for a paper has no pages to open.
-  const url = source.role === "abstract" ? source.url : source.url?.replace(/(#.*)?$/, `#page=${page}`);
+  const url = pageUrl(source, page);
   return {
     paperId: source.paperId,
     fileId: source.fileId,

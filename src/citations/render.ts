@@ -13,14 +13,14 @@ const LOWERED = new Map([..."0123456789+-−()"].map((plain, index) => [plain, "
 export type Titles = Readonly<Record<string, string>>;
 
 /** On one line, with 10^{-4} as the page prints it, where Unicode has the characters. */
-function readable(text: string): string {
+export function readable(text: string): string {
   return text.replace(/\s+/g, " ").replace(/([_^])\{([^{}]+)\}/g, (whole, mark: string, inside: string) => {
     const small = [...inside].map((character) => (mark === "^" ? RAISED : LOWERED).get(character));
     return small.includes(undefined) ? whole : small.join("");
   });
 }
 
-function shortened(text: string, most: number): string {
+export function shortened(text: string, most: number): string {
   const characters = [...readable(text)];
   if (characters.length <= most) return characters.join("");
   const start = characters.slice(0, most).join("");
@@ -29,7 +29,11 @@ function shortened(text: string, most: number): string {
 }
 
 /** Where a quote stands, such as "(p. 3, printed 127)", linked where the file has an address. */
-export function placeSpans(citation: Citation, language: Language, titles: Titles = {}): Span[] {
+export function placeSpans(
+  citation: Pick<Citation, "paperId" | "page" | "pageLabel" | "role" | "ocr" | "url">,
+  language: Language,
+  titles: Titles = {},
+): Span[] {
   const { page, pageLabel, role, url } = citation;
   const title = titles[citation.paperId];
   const where = (role === "abstract" ? citationWords.abstract : citationWords.page(page))[language];
@@ -48,7 +52,7 @@ export function placeSpans(citation: Citation, language: Language, titles: Title
   ];
 }
 
-function quoted({ quote, cell }: Citation, language: Language): string {
+export function quoted({ quote, cell }: Citation, language: Language): string {
   if (!cell) return `“${shortened(quote, QUOTE_CHARACTERS)}”`;
   return readable(`${citationWords.table[language]}: ${cell.row}, ${cell.column}: “${quote}”`);
 }

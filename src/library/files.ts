@@ -1,5 +1,6 @@
 import type { Db } from "mongodb";
 import type { Document } from "../documents/document.ts";
+import { type ExactExhibit, withExact } from "../documents/html/exact.ts";
 import { PARSER_VERSION, type ParseOptions } from "../documents/parser.ts";
 import { CarrelError } from "../errors.ts";
 import type { Services } from "../services.ts";
@@ -21,6 +22,8 @@ export interface StoredFile {
   parserVersion: number;
   /** Set once a scholarly service has served these very bytes. */
   published?: { paperId: string; url?: string };
+  /** What arXiv last said when asked for its HTML. */
+  html?: { found: boolean; askedAt: Date };
   storedAt: Date;
 }
 
@@ -28,6 +31,8 @@ export const files = defineCollection<StoredFile>("files");
 
 const pdfBlob = (fileId: string): string => `pdf/${fileId}`;
 const parseBlob = (fileId: string): string => `parse/${fileId}`;
+/** Kept apart from the parse, so that it outlives a new one. */
+const exactBlob = (fileId: string): string => `exact/${fileId}`;
 
 type Store = Pick<Services, "db" | "parser" | "settings" | "log">;
 
@@ -94,8 +99,7 @@ async function storedParse(db: Db, fileId: string): Promise<Document> {
   return (await unpackJson(packed)) as Document;
 }
 
-/** A file's parse, redone first if the parser has improved since. The id must come from a holding in scope. */
-export async function loadDocument(store: Store, fileId: string, signal?: AbortSignal): Promise<Document> {
+async function currentParse(store: Store, fileId: string, signal?: AbortSignal): Promise<Document> {
   const { db, parser, log } = store;
   const document = await storedParse(db, fileId);
   if (document.parserVersion >= PARSER_VERSION) return document;
@@ -115,8 +119,31 @@ export async function loadDocument(store: Store, fileId: string, signal?: AbortS
   });
 }
 
+/** A file's parse, redone first if the parser has improved since. The id must come from a holding in scope. */
+export async function loadDocument(store: Store, fileId: string, signal?: AbortSignal): Promise<Document> {
+  const [document, exact] = await Promise.all([
+    currentParse(store, fileId, signal),
+    readBlob(store.db, exactBlob(fileId)),
+  ]);
+  return exact ? withExact(document, (await unpackJson(exact)) as ExactExhibit[]) : document;
+}
+
+/** Records what arXiv's HTML held for a file: nothing, if it has none. */
+export async function saveExact(db: Db, fileId: string, found: ExactExhibit[] | undefined): Promise<void> {
+  if (found?.length) await writeBlob(db, exactBlob(fileId), await packJson(found));
+  await files(db).updateOne({ _id: fileId }, { $set: { html: { found: found !== undefined, askedAt: new Date() } } });
+}
+
+/** The id must come from a holding in scope. */
+export async function loadPdf(db: Db, fileId: string): Promise<Uint8Array> {
+  const bytes = await readBlob(db, pdfBlob(fileId));
+  if (!bytes) throw new CarrelError("file_removed", libraryWords.fileRemoved);
+  return bytes;
+}
+
 export async function deleteFile(db: Db, fileId: string): Promise<void> {
   await files(db).deleteOne({ _id: fileId });
   await deleteBlob(db, pdfBlob(fileId));
   await deleteBlob(db, parseBlob(fileId));
+  await deleteBlob(db, exactBlob(fileId));
 }

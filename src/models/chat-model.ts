@@ -9,6 +9,8 @@ export interface ModelCall<Reply> {
   /** Names the step in logs and usage, and the schema on the wire: "note", "answer", "repair". */
   purpose: string;
   messages: ChatMessage[];
+  /** A PNG that goes with the last message. The reply to such a call is not kept: its caller does that. */
+  image?: Uint8Array;
   /** An object whose properties are all required, as strict JSON schemas must be. */
   schema: ZodType<Reply>;
   maxOutputTokens: number;

@@ -89,11 +89,21 @@ function requestBody(profile: ServerProfile, settings: Settings, call: ModelCall
   };
   return {
     model: profile.model,
-    messages,
+    messages: call.image ? withImage(messages, call.image) : messages,
     response_format: formats[profile.format],
     [profile.limitField]: call.maxOutputTokens + Math.max(0, thinking),
     ...Object.fromEntries(Object.entries(optional).filter(([parameter]) => !profile.unsupported.has(parameter))),
   };
+}
+
+function withImage(messages: ChatMessage[], png: Uint8Array): object[] {
+  const picture = {
+    type: "image_url",
+    image_url: { url: `data:image/png;base64,${Buffer.from(png).toString("base64")}` },
+  };
+  return messages.map((message, at) =>
+    at < messages.length - 1 ? message : { ...message, content: [{ type: "text", text: message.content }, picture] },
+  );
 }
 
 /** Joins the first system message, as many chat templates allow only one. */

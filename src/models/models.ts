@@ -1,5 +1,5 @@
 import type { Db } from "mongodb";
-import pLimit from "p-limit";
+import pLimit, { type LimitFunction } from "p-limit";
 import type { Logger } from "pino";
 import type { Settings } from "../settings/settings.ts";
 import { fingerprint } from "../storage/keys.ts";
@@ -20,6 +20,8 @@ export interface Models {
   writer?: ChatModel;
   /** The same model, drawing on one person's daily budget. */
   writerFor(payer: Payer): ChatModel | undefined;
+  /** The model that reads pictures, on the same server. Absent unless one is named. */
+  visionFor(payer: Payer): ChatModel | undefined;
 }
 
 interface ModelNeeds {
@@ -28,10 +30,29 @@ interface ModelNeeds {
   log: Pick<Logger, "info" | "debug">;
 }
 
-export function createModels({ settings, db, log }: ModelNeeds): Models {
-  if (!settings.OPENAI_API_KEY && !settings.OPENAI_BASE_URL) return { writerFor: () => undefined };
+/** About what servers charge for a picture of a page's width. */
+const IMAGE_TOKENS = 1500;
+
+export function createModels(needs: ModelNeeds): Models {
+  const { settings } = needs;
+  if (!settings.OPENAI_API_KEY && !settings.OPENAI_BASE_URL) {
+    return { writerFor: () => undefined, visionFor: () => undefined };
+  }
   const endpoint = new Endpoint(settings);
   const limit = pLimit(settings.CARREL_MODEL_CALLS_AT_ONCE);
+  const writer = connect(needs, endpoint, limit);
+  const vision = settings.CARREL_VISION_MODEL
+    ? connect({ ...needs, settings: { ...settings, CARREL_MODEL: settings.CARREL_VISION_MODEL } }, endpoint, limit)
+    : undefined;
+  return {
+    writer: writer(),
+    writerFor: ({ personId, channel }) => writer({ personId, channel }),
+    visionFor: ({ personId, channel }) => vision?.({ personId, channel }),
+  };
+}
+
+/** The model that the settings name, for whoever pays. */
+function connect({ settings, db, log }: ModelNeeds, endpoint: Endpoint, limit: LimitFunction) {
   let name = settings.CARREL_MODEL ?? (settings.OPENAI_BASE_URL ? endpoint.provider : DEFAULT_MODEL);
   let discovery: Promise<ServerProfile> | undefined;
 
@@ -50,7 +71,7 @@ export function createModels({ settings, db, log }: ModelNeeds): Models {
   async function spend(call: ModelCall<unknown>, payer: Payer | undefined): Promise<unknown> {
     const { requestId, purpose, messages } = call;
     call.signal?.throwIfAborted();
-    const promptTokens = estimatePromptTokens(messages);
+    const promptTokens = estimatePromptTokens(messages) + (call.image ? IMAGE_TOKENS : 0);
     if (payer) await checkBudget(db, payer.personId, promptTokens, settings.CARREL_DAILY_TOKENS);
     log.debug({ requestId, purpose, messages }, "asking the model");
     const startedAt = Date.now();
@@ -70,6 +91,7 @@ export function createModels({ settings, db, log }: ModelNeeds): Models {
   }
 
   async function ask<Reply>(call: ModelCall<Reply>, payer: Payer | undefined): Promise<Reply> {
+    if (call.image) return call.schema.parse(await limit(() => spend(call, payer)));
     const key = fingerprint(call.requestId, call.purpose, call.messages, wireSchema(call.schema));
     const saved = await savedReply(db, key);
     if (saved !== undefined) return call.schema.parse(saved);
@@ -78,7 +100,7 @@ export function createModels({ settings, db, log }: ModelNeeds): Models {
     return call.schema.parse(reply);
   }
 
-  const chargedTo = (payer?: Payer): ChatModel => ({
+  return (payer?: Payer): ChatModel => ({
     get name() {
       return name;
     },
@@ -87,5 +109,4 @@ export function createModels({ settings, db, log }: ModelNeeds): Models {
     contextTokens: async () => (await profile()).contextTokens,
     ask: (call) => ask(call, payer),
   });
-  return { writer: chargedTo(), writerFor: ({ personId, channel }) => chargedTo({ personId, channel }) };
 }

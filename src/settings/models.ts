@@ -5,6 +5,8 @@ export const modelSettings = {
   OPENAI_API_KEY: text("The key for OpenAI, or for the server at OPENAI_BASE_URL."),
   OPENAI_BASE_URL: address("Any OpenAI-compatible server.").optional(),
   CARREL_MODEL: text("The model's name. Without it, Carrel picks from the server's list."),
+  CARREL_VISION_MODEL: text("A model on the same server that reads pictures, for hard formulas and tables."),
+  CARREL_VISION_REGIONS: wholeNumber("How many regions of one paper may go to the vision model.", 0).default(12),
   CARREL_CONTEXT_TOKENS: wholeNumber("The model's context size, where the server does not state it.", 1024).optional(),
   CARREL_MODEL_CALLS_AT_ONCE: wholeNumber("Model calls that one process makes at the same time.").default(8),
   CARREL_MODEL_TIMEOUT_MS: wholeNumber("How long to wait for one reply from the model.").default(300_000),

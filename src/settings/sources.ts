@@ -1,7 +1,7 @@
 import { address, commaList, text, wholeNumber } from "./fields.ts";
 
 export const sourceSettings = {
-  CARREL_ARXIV_URL: address("arXiv's site, for PDFs.").default("https://arxiv.org"),
+  CARREL_ARXIV_URL: address("arXiv's site, for PDFs and HTML.").default("https://arxiv.org"),
   CARREL_ARXIV_API_URL: address("arXiv's API.").default("https://export.arxiv.org/api"),
   CARREL_ARXIV_INTERVAL_MS: wholeNumber("Time between requests to arXiv, whose terms ask for 3 s.").default(3000),
   CARREL_CROSSREF_URL: address("Crossref's API.").default("https://api.crossref.org"),

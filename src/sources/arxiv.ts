@@ -22,6 +22,7 @@ const STOP_WORDS = new Set(
 export interface Arxiv extends Catalogue {
   byArxivId: Lookup;
   fetchPdf(ref: ArxivRef, signal: AbortSignal): Promise<{ pdf: Pdf; version: number | undefined }>;
+  fetchHtml(ref: Required<ArxivRef>, signal: AbortSignal): Promise<string | undefined>;
 }
 
 export const versionedId = ({ id, version }: ArxivRef): string => (version ? `${id}v${version}` : id);
@@ -85,6 +86,14 @@ export function createArxiv(settings: Settings, get: HttpGet): Arxiv {
       const terms = searchWords(title).flatMap((word) => (STOP_WORDS.has(word) ? [] : [`ti:${word}`]));
       if (terms.length === 0) return [];
       return records(await query({ search_query: terms.join(" AND "), max_results: "10" }, signal));
+    },
+    async fetchHtml(ref, signal) {
+      const path = `/html/${versionedId(ref)}`;
+      const reply = await get({ service, signal, url: settings.CARREL_ARXIV_URL + path, attempts: 1 });
+      if ([400, 404, 410].includes(reply.status)) return undefined;
+      if (reply.status !== 200) throw outage(service, `HTTP ${reply.status}`);
+      // A redirect may lead to another version, or to the abstract.
+      return new URL(reply.url).pathname.replace(/\/$/, "").endsWith(path) ? reply.bytes.toString() : undefined;
     },
     async fetchPdf(ref, signal) {
       const address = (version?: number) => `${settings.CARREL_ARXIV_URL}/pdf/${versionedId({ ...ref, version })}`;

@@ -38,4 +38,6 @@ export interface Sources {
   findByTitle(title: string, signal: AbortSignal): Promise<{ candidates: PaperRecord[]; certain: boolean }>;
   /** Metadata alone. It may wait for a turn at arXiv, so call it when a paper came without a record and no one waits. */
   fetchRecord?(ref: Extract<PaperRef, { kind: "arxiv" | "doi" }>, signal: AbortSignal): Promise<PaperRecord>;
+  /** arXiv's HTML of one version, or nothing if it has none. It too waits for a turn. */
+  fetchArxivHtml(ref: Required<Extract<PaperRef, { kind: "arxiv" }>>, signal: AbortSignal): Promise<string | undefined>;
 }

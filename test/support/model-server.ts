@@ -12,6 +12,8 @@ const FLAVOURS = {
   /** Takes no response_format at all. */
   plain: { id: "small", owned_by: "lab" },
 };
+/** The one model that takes pictures. */
+export const VISION_MODEL = "small-vision";
 const KEY = "sk-stand-in-0123456789";
 
 /** Near a real tokenizer's count, and independent of the product's estimate. */
@@ -20,7 +22,7 @@ const refusal = (message, code = null) => ({ error: { message, type: "invalid_re
 
 /**
  * An OpenAI-compatible server on loopback, which keeps the rules of the server named by `flavour`.
- * `reply({purpose, messages, prompt, schema})` returns an object to send as JSON, or
+ * `reply({purpose, messages, prompt, schema, images})` returns an object to send as JSON, or
  * `{raw: {content, refusal, finish_reason}}`. `calls` holds the calls that reached `reply`; `requests` holds every
  * chat body, refused ones too.
  */
@@ -38,10 +40,16 @@ export async function startModelServer({ reply, latencyMs = 0, flavour = "openai
       failure.times--;
       return [failure.status, failure.body, failure.headers];
     }
-    if (flavour !== "llama.cpp" && ![body.model, `${body.model}:latest`].includes(model.id)) {
+    const sees = body.model === VISION_MODEL;
+    if (!sees && flavour !== "llama.cpp" && ![body.model, `${body.model}:latest`].includes(model.id)) {
       return [404, refusal(`The model \`${body.model}\` does not exist`, "model_not_found")];
     }
-    let prompt = body.messages.map(({ content }) => content).join("\n");
+    const parts = body.messages.flatMap(({ content }) => (Array.isArray(content) ? content : [{ text: content }]));
+    const images = parts.flatMap(({ image_url }) =>
+      image_url ? [Buffer.from(image_url.url.split(",")[1], "base64")] : [],
+    );
+    if (images.length > 0 && !sees) return [400, refusal("image_url is only supported by certain models.")];
+    let prompt = parts.flatMap(({ text }) => text ?? []).join("\n");
     const fault = brokenRule(flavour, body, prompt);
     if (fault) return [400, refusal(fault)];
     const limit = body.max_tokens ?? (flavour === "ollama" ? undefined : body.max_completion_tokens);
@@ -54,10 +62,10 @@ export async function startModelServer({ reply, latencyMs = 0, flavour = "openai
     const prompted = prompt.match(/fit the schema "(.+?)":\n(.+)/);
     const purpose = named?.name ?? prompted?.[1];
     const schema = named?.schema ?? (prompted ? JSON.parse(prompted[2]) : undefined);
-    const call = { purpose, prompt, messages: body.messages, schema, body, start: Date.now(), end: undefined };
+    const call = { purpose, prompt, images, messages: body.messages, schema, body, start: Date.now(), end: undefined };
     standIn.calls.push(call);
     const [answer] = await Promise.all([
-      standIn.reply({ purpose, messages: body.messages, prompt, schema }),
+      standIn.reply({ purpose, messages: body.messages, prompt, schema, images }),
       sleep(standIn.latencyMs, undefined, { signal: closing.signal }),
     ]);
     call.end = Date.now();

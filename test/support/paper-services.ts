@@ -69,7 +69,7 @@ const asSemanticScholar = (paper) => ({
 
 /**
  * One loopback server for every paper service. The services, as `fail` and `requests` name them, are arxiv (PDFs),
- * arxiv-api, crossref, openalex, unpaywall, semantic-scholar, biorxiv (PDFs), biorxiv-api and files.
+ * arxiv-html, arxiv-api, crossref, openalex, unpaywall, semantic-scholar, biorxiv (PDFs), biorxiv-api and files.
  */
 export async function startPaperServices() {
   const preprints = [];
@@ -95,6 +95,10 @@ export async function startPaperServices() {
         "content-disposition": `inline; filename="${paper.id.split("/").at(-1)}v${paper.version}.pdf"`,
       };
       return { status: 200, type: "application/pdf", body: paper.pdf, headers };
+    },
+    "arxiv-html"(path) {
+      const body = preprint(path.slice(1))?.html;
+      return body ? { status: 200, type: "text/html; charset=utf-8", body } : NOT_FOUND;
     },
     "arxiv-api": (_path, query) =>
       query.get("id_list")
@@ -140,7 +144,8 @@ export async function startPaperServices() {
 
   const server = createServer((request, response) => {
     const { pathname, searchParams, search: query } = new URL(request.url, "http://stand-in");
-    const [, service, path = ""] = /^\/([^/]*)(.*)$/.exec(decodeURIComponent(pathname));
+    const address = decodeURIComponent(pathname).replace(/^\/arxiv\/html\//, "/arxiv-html/");
+    const [, service, path = ""] = /^\/([^/]*)(.*)$/.exec(address);
     requests.push({ service, path, query, headers: request.headers, at: Date.now() });
     const failure = failures.get(service);
     const failing = failure && failure.times-- > 0;
@@ -179,7 +184,7 @@ export async function startPaperServices() {
     /** Every request so far, as `{service, path, query, headers, at}`. */
     requests,
     addFile,
-    /** One call for each version. `withdrawn` is the reason, or true. */
+    /** One call for each version. `withdrawn` is the reason, or true; `html` is its page, if it has one. */
     addArxiv({ version = 1, authors = ["First Author"], withdrawn = undefined, ...paper }) {
       const reason = withdrawn === true ? "This paper has been withdrawn by the authors" : withdrawn;
       preprints.push({ ...paper, version, authors, withdrawn: reason });

@@ -3,16 +3,26 @@ import { conversationKey } from "../../chat/events.ts";
 import { toMarkdown } from "../../chat/markdown.ts";
 import type { Turn } from "../../chat/turn.ts";
 import { whileWorking } from "../../chat/working-sign.ts";
+import { citationsOf } from "../../citations/render.ts";
+import { namedPaper } from "../../commands/named-paper.ts";
 import { CarrelError } from "../../errors.ts";
 import { filesToRead, openSources, type Shelved } from "../../library/shelf.ts";
 import { askWords } from "../../wording/ask.ts";
 import { readWords } from "../../wording/read.ts";
 import { answerBlocks, answerQuestion } from "../ask/answer.ts";
+import { showRequestIn } from "../pictures/request.ts";
+import { showExhibits } from "../pictures/show.ts";
+import { sourceButtons } from "../pictures/source-button.ts";
 import { withheld, workflowEnv } from "../read/model-access.ts";
 import { citationJson } from "../review/post-note.ts";
 
-/** Answers from these papers, and posts the answer. */
+/** Answers from these papers, and posts the answer. A wish to see a figure is met with its picture. */
 export async function answerFrom(turn: Turn, papers: Shelved[], question: string, label?: string): Promise<void> {
+  const toShow = showRequestIn(question);
+  if (toShow) {
+    const [only, another] = toShow.paper ? [] : papers;
+    return showExhibits(turn, only && !another ? only : await namedPaper(turn, toShow.paper), toShow, label);
+  }
   const { services, signal } = turn;
   const { place, personId, language } = turn.request;
   const readable = papers.map((shelved) => ({ shelved, files: filesToRead(shelved) }));
@@ -41,5 +51,6 @@ export async function answerFrom(turn: Turn, papers: Shelved[], question: string
   const result = { answer: toMarkdown(blocks), abstained: answer.abstained, citations: citations.map(citationJson) };
   const told = papers.length === 1 ? files : citations;
   const fileIds = [...new Set(told.map(({ fileId }) => fileId))];
-  await services.outbox.show(turn.envelope({ label, fileIds }), { blocks, result });
+  const buttons = await sourceButtons(turn, citationsOf(answer.claims));
+  await services.outbox.show(turn.envelope({ label, fileIds }), { blocks, buttons, result });
 }

@@ -20,6 +20,8 @@ export type Slot = NotePart | "summary";
 export interface NoteClaim extends Claim {
   /** The model's transcription of a formula. Only the quote beside it is checked. */
   tex?: string;
+  /** Set only while a note is shown, where `tex` is an equation of arXiv's HTML or a vision model's reading. */
+  texFrom?: { arxiv: string | undefined } | { model: string };
 }
 
 /** What became of each page of one file. A page in no list is blank, or holds only references or pictures. */

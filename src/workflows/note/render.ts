@@ -1,8 +1,9 @@
-import { type Block, context, heading, list, paragraph, type Span } from "../../chat/cards.ts";
+import { type Block, heading, list, paragraph, type Span } from "../../chat/cards.ts";
 import type { Citation } from "../../citations/citation.ts";
 import { briefClaimSpans, citationsOf, claimSpans } from "../../citations/render.ts";
 import { citationWords, coverageWords, noteWords, partNames } from "../../wording/notes.ts";
 import type { Language, Phrase } from "../../wording/phrase.ts";
+import { pictureWords } from "../../wording/pictures.ts";
 import { smallPrint } from "../grounding/small-print.ts";
 import { type Coverage, claimsOf, NOTE_PARTS, type Note, type NoteClaim } from "./note.ts";
 
@@ -32,14 +33,25 @@ function coveragePhrases({ role, pages, read, skipped, unreadable, ocr }: Covera
   ];
 }
 
+function originOf({ texFrom }: NoteClaim): Phrase | null {
+  if (!texFrom) return null;
+  return "model" in texFrom
+    ? pictureWords.formulaTranscribed(texFrom.model)
+    : pictureWords.formulaFromArxiv(texFrom.arxiv);
+}
+
 function partBlocks(claims: NoteClaim[], language: Language): Block[] {
   if (!claims.some(({ tex }) => tex)) return [list(claims.map((claim) => claimSpans(claim, language)))];
+  const unmarked = claims.filter(({ tex, texFrom }) => tex && !texFrom);
   return [
     ...claims.flatMap((claim): Block[] => [
       ...(claim.tex ? [{ kind: "formula" as const, tex: claim.tex }] : []),
+      ...smallPrint(language, [originOf(claim)]),
       paragraph(...claimSpans(claim, language)),
     ]),
-    context(noteWords.transcription[language]),
+    ...smallPrint(language, [
+      unmarked.length > 0 && (claims.some(originOf) ? pictureWords.otherFormulas : noteWords.transcription),
+    ]),
   ];
 }
 

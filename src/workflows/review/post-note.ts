@@ -8,6 +8,8 @@ import { reviewWords } from "../../wording/review.ts";
 import { promptQuestionAction } from "../converse/ask.ts";
 import type { Note } from "../note/note.ts";
 import { noteBlocks, noteCitations, summarySpans } from "../note/render.ts";
+import { withBetterFormulas } from "../pictures/note-formulas.ts";
+import { sourceButtons } from "../pictures/source-button.ts";
 import { offerRedoAction, offerTranslationAction } from "./rewrite.ts";
 import { rejectAction, saveAction } from "./verdicts.ts";
 
@@ -26,7 +28,8 @@ export function citationJson({ before: _before, after: _after, ...citation }: Ci
 
 /** Posts a stored note, with its buttons, where the turn is answered. */
 export async function showNote(turn: Turn, stored: StoredNote, shelved: Shelved, label: string): Promise<void> {
-  const { _id: noteId, note, fileIds } = stored;
+  const { _id: noteId, fileIds } = stored;
+  const note = await withBetterFormulas(turn, stored.note, shelved);
   const about = { data: { noteId }, fileIds };
   const buttons = await Promise.all([
     turn.button({
@@ -40,6 +43,7 @@ export async function showNote(turn: Turn, stored: StoredNote, shelved: Shelved,
     turn.button({ ...about, label: reviewWords.redo, action: offerRedoAction }),
     turn.button({ ...about, label: reviewWords.translate, action: offerTranslationAction }),
   ]);
+  buttons.push(...(await sourceButtons(turn, noteCitations(note))));
   const blocks = noteBlocks(note, turn.request.language);
   const result = {
     paper: {
