@@ -75,8 +75,12 @@ function createProgram(wantsJson: boolean): Command {
     .command("parse")
     .description("Show the structure of PDFs; needs no database")
     .argument("<files...>")
-    .action(async (files: string[]) => {
-      process.exitCode = await (await import("./parse.ts")).parseFiles(await settings(), files, { json: wantsJson });
+    .option("--markdown <folder>", "write each paper there as Markdown, with its pictures")
+    .option("--no-ocr", "leave scanned pages unread")
+    .option("--password", "ask for the files' password, or read it from standard input")
+    .action(async (files: string[], flags: object) => {
+      const { parseFiles } = await import("./parse.ts");
+      process.exitCode = await parseFiles(await settings(), files, { ...flags, json: wantsJson });
     });
   program
     .command("doctor")

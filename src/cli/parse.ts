@@ -1,31 +1,66 @@
 import { readFile, stat } from "node:fs/promises";
+import { basename } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import type { Document } from "../documents/document.ts";
 import { checkSize } from "../documents/file-checks.ts";
-import { createParser } from "../documents/parser.ts";
+import { pageNotices } from "../documents/markdown.ts";
+import { writeMarkdown } from "../documents/markdown-folder.ts";
+import { createParser, type OcrProgress } from "../documents/parser.ts";
 import type { ParseLimits } from "../documents/parser-process.ts";
 import { CarrelError } from "../errors.ts";
 import { documentWords } from "../wording/documents.ts";
 import type { Language } from "../wording/phrase.ts";
+import { askPassword } from "./password-prompt.ts";
+
+export interface ParseFlags {
+  json: boolean;
+  /** The folder to write to. */
+  markdown?: string;
+  ocr?: boolean;
+  /** Whether to ask for one. */
+  password?: boolean;
+}
 
 /** `carrel parse`: prints each file's structure, in the order given, and returns the exit code. */
 export async function parseFiles(
   settings: ParseLimits & { CARREL_LANGUAGE: Language },
   files: string[],
-  options: { json: boolean },
+  options: ParseFlags,
 ): Promise<number> {
   const language = settings.CARREL_LANGUAGE;
   const parser = createParser(settings);
+  parser.warm();
+  const password = options.password ? await askPassword(documentWords.passwordPrompt[language]) : undefined;
+
+  async function parseFile(name: string): Promise<string> {
+    const bytes = await readPdf(name, settings.CARREL_MAX_PDF_MB);
+    const onProgress = ({ done, total }: OcrProgress): void => {
+      if (!process.stderr.isTTY) return;
+      process.stderr.write(`\r${documentWords.recognising(name, done, total)[language]}${done < total ? "" : "\n"}`);
+    };
+    const document = await parser.parse(bytes, { name, password, ocr: options.ocr, onProgress });
+    const markdown =
+      options.markdown === undefined
+        ? undefined
+        : await writeMarkdown(document, {
+            folder: options.markdown,
+            name: basename(name).replace(/\.pdf$/i, ""),
+            language,
+            crop: (box) => parser.crop(bytes, { box, name, password }),
+          });
+    if (options.json) return JSON.stringify({ ...publicForm(name, document), markdown });
+    return markdown ?? readable(name, document, language);
+  }
+
   let exitCode = 0;
   try {
     for (const file of files) {
       try {
-        const document = await parser.parse(await readPdf(file, settings.CARREL_MAX_PDF_MB), { name: file });
-        await print(options.json ? JSON.stringify(publicForm(file, document)) : readable(file, document, language));
+        await print(await parseFile(file));
       } catch (error) {
         if (!(error instanceof CarrelError)) throw error;
         exitCode = 1;
-        const message = error.wording[language];
+        const message = (error.code === "file_password" ? documentWords.passwordOption(file) : error.wording)[language];
         if (options.json) await print(JSON.stringify({ file, error: { code: error.code, message } }));
         else process.stderr.write(`${message}\n`);
       }
@@ -53,18 +88,17 @@ async function readPdf(file: string, limitMb: number): Promise<Uint8Array> {
   }
 }
 
-function publicForm(file: string, { pages, ...rest }: Document): object {
-  return { file, ...rest, pages: pages.length, pageDetails: pages };
+function publicForm(file: string, { pages, exhibits = [], ...rest }: Document): object {
+  return { file, ...rest, exhibits, pages: pages.length, pageDetails: pages };
 }
 
 function readable(file: string, document: Document, language: Language): string {
   const { title, authors, pages, sections, captions, references } = document;
-  const unreadable = pages.filter((page) => page.source === "unreadable").map((page) => page.number);
   const parts = [
     `# ${title || file}`,
     authors.join(", "),
     `${file}: ${documentWords.outline(pages.length, captions.length, references.length)[language]}`,
-    unreadable.length > 0 && documentWords.unreadablePages(unreadable)[language],
+    ...pageNotices(document, language),
     ...sections.flatMap(({ heading, level, page, paragraphs }) => [
       heading && `${"#".repeat(level + 1)} ${heading} [${page}]`,
       ...paragraphs.map((paragraph) => paragraph.text),

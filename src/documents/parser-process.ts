@@ -72,9 +72,9 @@ export class ParserProcess {
       reject(reason);
       void this.stop();
     };
-    const allow = (ms: number): void => {
+    const allow = (ms: number, wording = documentWords.timeout(name)): void => {
       clearTimeout(timer);
-      const timeOut = (): void => halt(new CarrelError("parse_timeout", documentWords.timeout(name)));
+      const timeOut = (): void => halt(new CarrelError("parse_timeout", wording));
       timer = setTimeout(timeOut, Math.min(ms, LONGEST_TIMER_MS));
     };
     const onAbort = (): void => halt(signal.reason);
@@ -83,7 +83,7 @@ export class ParserProcess {
       if (reply.type === "started") allow(OPENING_PAGES * msPerPage);
       else if (reply.type === "opened") allow((OPENING_PAGES + reply.pages) * msPerPage);
       else if (reply.type === "recognising") {
-        allow(this.#limits.CARREL_OCR_MS_PER_PAGE);
+        allow(this.#limits.CARREL_OCR_MS_PER_PAGE, documentWords.ocrTimeout(name));
         onProgress?.({ done: reply.done, total: reply.total });
       } else {
         if (reply.memoryMb > RETIRING_SHARE * this.#limits.CARREL_PARSE_MEMORY_MB) void this.stop();

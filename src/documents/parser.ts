@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
+import { CarrelError } from "../errors.ts";
 import type { Box, Document } from "./document.ts";
 import { checkSize, wholePdf } from "./file-checks.ts";
 import { type ParseLimits, ParserProcess } from "./parser-process.ts";
@@ -46,10 +47,13 @@ export interface Parser {
 
 /** At least two, so that one slow file never holds up all the others. */
 const PARSES_AT_ONCE = Math.min(4, Math.max(2, availableParallelism()));
+/** OCR takes seconds a page, so scans wait in a line of their own. */
+const SCANS_AT_ONCE = PARSES_AT_ONCE >> 1;
 
 /** Parses PDFs in child processes, which are reused and, unlike threads, can be held to a memory limit. */
 export function createParser(settings: ParseLimits): Parser {
   const inTurn = pLimit(PARSES_AT_ONCE);
+  const scansInTurn = pLimit(SCANS_AT_ONCE);
   const closing = new AbortController();
   const processes = new Set<ParserProcess>();
 
@@ -70,16 +74,25 @@ export function createParser(settings: ParseLimits): Parser {
     checkSize(bytes.length, name, settings.CARREL_MAX_PDF_MB);
     const file = { bytes: wholePdf(bytes, name), name, password };
     const stop = AbortSignal.any(signal ? [signal, closing.signal] : [closing.signal]);
-    return inTurn(() => {
+    return (task.kind === "ocr" ? scansInTurn : inTurn)(() => {
       stop.throwIfAborted();
       return freeProcess().run<Kind>(file, task, stop, onProgress);
     });
   }
 
   return {
-    parse(bytes, options) {
-      const ocr = settings.CARREL_OCR && options.ocr !== false;
-      return run<"parse">(bytes, { kind: "parse", maxPages: settings.CARREL_MAX_PDF_PAGES, ocr }, options);
+    async parse(bytes, options) {
+      const maxPages = settings.CARREL_MAX_PDF_PAGES;
+      const { document, ocrPages } = await run<"parse">(bytes, { kind: "parse", maxPages }, options);
+      if (ocrPages.length === 0 || !settings.CARREL_OCR || options.ocr === false) return document;
+      try {
+        return await run<"ocr">(bytes, { kind: "ocr", maxPages, pages: ocrPages }, options);
+      } catch (error) {
+        // A picture that is too much for OCR must not cost a paper its text. Its page is listed as unreadable.
+        const isMostlyText = document.pages.filter((page) => page.source === "text").length > ocrPages.length;
+        if (isMostlyText && error instanceof CarrelError && !options.signal?.aborted) return document;
+        throw error;
+      }
     },
     crop(bytes, { box, highlight, name = "PDF", password, signal }) {
       return run<"crop">(bytes, { kind: "crop", box, quote: highlight?.quote }, { name, password, signal });

@@ -5,8 +5,10 @@ import { CarrelError } from "../errors.ts";
 import { documentWords } from "../wording/documents.ts";
 import type { Phrase } from "../wording/phrase.ts";
 import type { Box, Document } from "./document.ts";
+import { pagesForOcr } from "./ocr/choose-pages.ts";
 import { extractPages } from "./pdf/extract.ts";
 import { layOut } from "./pdf/pipeline.ts";
+import type { RawPage } from "./pdf/runs.ts";
 import type { WatchdogOrders } from "./watchdog.ts";
 
 export interface PdfFile {
@@ -15,12 +17,14 @@ export interface PdfFile {
   password: string | undefined;
 }
 
-type ParseTask = { kind: "parse"; maxPages: number; ocr: boolean };
+type ParseTask = { kind: "parse"; maxPages: number };
+type OcrTask = { kind: "ocr"; maxPages: number; pages: number[] };
 type CropTask = { kind: "crop"; box: Box; quote: string | undefined };
-export type Task = ParseTask | CropTask;
+export type Task = ParseTask | OcrTask | CropTask;
 
 export interface Results {
-  parse: Document;
+  parse: { document: Document; ocrPages: number[] };
+  ocr: Document;
   crop: Uint8Array;
 }
 
@@ -42,22 +46,50 @@ function reply(message: WorkerReply): void {
 
 const memoryMb = (): number => process.memoryUsage.rss() / 2 ** 20;
 
+const isLocked = (error: unknown): boolean => error instanceof Error && error.name === "PasswordException";
+
 function explain(error: unknown, { name, password }: PdfFile): CarrelError {
   if (error instanceof CarrelError) return error;
-  if (!(error instanceof Error && error.name === "PasswordException")) {
-    return new CarrelError("file_damaged", documentWords.damaged(name));
-  }
+  if (!isLocked(error)) return new CarrelError("file_damaged", documentWords.damaged(name));
   return password
     ? new CarrelError("wrong_password", documentWords.wrongPassword(name))
     : new CarrelError("file_password", documentWords.password(name));
 }
 
-async function parse({ bytes, name }: PdfFile, { maxPages }: ParseTask): Promise<Document> {
-  const pages = await extractPages(bytes, (count) => {
+async function extract({ bytes, name, password }: PdfFile, maxPages: number): Promise<RawPage[]> {
+  const onOpen = (count: number): void => {
     if (count > maxPages) throw new CarrelError("too_many_pages", documentWords.tooManyPages(name, count, maxPages));
     reply({ type: "opened", pages: count });
-  });
-  return layOut(pages);
+  };
+  try {
+    return await extractPages(bytes, onOpen);
+  } catch (error) {
+    if (!password || !isLocked(error)) throw error;
+    const { unlock, withPdf } = await import("./pictures/render.ts");
+    return withPdf(bytes, password, async (pdf) => {
+      onOpen(pdf.numPages);
+      const [labels, copy] = [await pdf.getPageLabels().catch(() => null), await unlock(pdf, bytes, password)];
+      const pages = (await extractPages(copy, () => {})).slice(0, pdf.numPages);
+      return pages.map((page, index) => ({ ...page, declaredLabel: labels?.[index] }));
+    });
+  }
+}
+
+async function parse(file: PdfFile, { maxPages }: ParseTask): Promise<Results["parse"]> {
+  const rawPages = await extract(file, maxPages);
+  const document = layOut(rawPages);
+  return { document, ocrPages: pagesForOcr(rawPages, document.pages) };
+}
+
+async function parseWithOcr(file: PdfFile, { maxPages, pages }: OcrTask): Promise<Document> {
+  const rawPages = await extract(file, maxPages);
+  const [{ withPdf }, { recognise }] = await Promise.all([
+    import("./pictures/render.ts"),
+    import("./ocr/recognise.ts"),
+  ]);
+  return withPdf(file.bytes, file.password, (pdf) =>
+    recognise(pdf, rawPages, pages, (done) => reply({ type: "recognising", done, total: pages.length })),
+  );
 }
 
 async function cropPage({ bytes, name, password }: PdfFile, { box, quote }: CropTask): Promise<Uint8Array> {
@@ -70,14 +102,20 @@ async function cropPage({ bytes, name, password }: PdfFile, { box, quote }: Crop
   return picture;
 }
 
+function perform(file: PdfFile, task: Task): Promise<Results[Task["kind"]]> {
+  if (task.kind === "parse") return parse(file, task);
+  return task.kind === "ocr" ? parseWithOcr(file, task) : cropPage(file, task);
+}
+
 async function serve({ file, task }: WorkerRequest): Promise<void> {
   reply({ type: "started" });
   try {
-    const result = await (task.kind === "parse" ? parse(file, task) : cropPage(file, task));
+    const result = await perform(file, task);
     reply({ type: "done", result, memoryMb: memoryMb() });
   } catch (error) {
     const { code, wording } = explain(error, file);
-    const cause = (error instanceof Error && error.stack) || String(error);
+    const fault = (error instanceof CarrelError && error.cause) || error;
+    const cause = (fault instanceof Error && fault.stack) || String(fault);
     reply({ type: "failed", code, wording, cause, memoryMb: memoryMb() });
   }
 }

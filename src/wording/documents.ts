@@ -63,6 +63,14 @@ export const documentWords = {
     en: `Reading ${name} needed more than ${limitMb} MB of memory and was stopped. Print it to a new PDF and send that, or raise CARREL_PARSE_MEMORY_MB.`,
     zh: `解析 ${name} 所需内存超过 ${limitMb} MB，已停止。请将其打印为新的 PDF 后再发送，或调高 CARREL_PARSE_MEMORY_MB。`,
   }),
+  ocrTimeout: (name: string): Phrase => ({
+    en: `OCR of a page of ${name} took too long and was stopped. Send a copy with a text layer, or raise CARREL_OCR_MS_PER_PAGE.`,
+    zh: `对 ${name} 某一页的文字识别（OCR）耗时过长，已停止。请发送带文字层的副本，或调高 CARREL_OCR_MS_PER_PAGE。`,
+  }),
+  ocrUnavailable: {
+    en: "OCR could not start, so scans cannot be read. Run `npm install` in Carrel's folder, or set CARREL_OCR=false.",
+    zh: "文字识别（OCR）无法启动，因此无法读取扫描件。请在 Carrel 的目录中运行 `npm install`，或设置 CARREL_OCR=false。",
+  },
   stopped: (name: string): Phrase => ({
     en: `The PDF reader stopped while it was reading ${name}. Try again.`,
     zh: `PDF 解析程序在读取 ${name} 时意外停止。请重试。`,
@@ -83,5 +91,28 @@ export const documentWords = {
     en: `Pages without readable text: ${pages.join(", ")}`,
     zh: `没有可读文字的页：${pages.join("、")}`,
   }),
+  ocrPages: (pages: number[]): Phrase => ({
+    en: `Pages read by OCR, which may misread words and numbers: ${pages.join(", ")}`,
+    zh: `通过文字识别（OCR）读取的页，文字和数字可能有误：${pages.join("、")}`,
+  }),
+  recognising: (name: string, done: number, total: number): Phrase => ({
+    en: `Reading ${name} by OCR: ${done} of ${count(total, "page")} done`,
+    zh: `正在对 ${name} 进行文字识别（OCR）：已完成 ${done}/${total} 页`,
+  }),
+  passwordPrompt: { en: "Password: ", zh: "密码：" },
+  passwordOption: (name: string): Phrase => ({
+    en: `${name} is protected by a password. Add --password to be asked for it.`,
+    zh: `${name} 有密码保护。请加上 --password，然后按提示输入密码。`,
+  }),
+  unwritable: (folder: string, reason: string): Phrase => ({
+    en: `Carrel could not write to ${folder} (${reason}). Name a folder that you may write to and that has room.`,
+    zh: `Carrel 无法写入 ${folder}（${reason}）。请指定一个可写且空间充足的文件夹。`,
+  }),
+  exhibits: {
+    figure: { en: "Figure", zh: "图" },
+    table: { en: "Table", zh: "表" },
+    equation: { en: "Equation", zh: "公式" },
+  },
+  footnotes: { en: "Footnotes", zh: "脚注" },
   references: { en: "References", zh: "参考文献" },
 };

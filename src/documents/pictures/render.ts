@@ -18,18 +18,29 @@ export async function withPdf<Result>(
 ): Promise<Result> {
   const task = getDocument({
     data: new Uint8Array(bytes),
-    ...(password && { password }),
     cMapUrl: folder("cmaps"),
     standardFontDataUrl: folder("standard_fonts"),
     wasmUrl: folder("wasm"),
     iccUrl: folder("iccs"),
     verbosity: 0,
   });
+  // Offered only when asked for, and once, so that a file which needs none opens whatever was given.
+  const offers = password ? [password] : [];
+  task.onPassword = (answer: (password: string | Error) => void): void => answer(offers.pop() ?? new Error("Locked"));
   try {
     return await use(await task.promise);
   } finally {
     await task.destroy();
   }
+}
+
+/**
+ * A copy without its encryption, which lives only in this process's memory. pdf.js drops the encryption only when
+ * it gathers pages from two files, so the copy ends with a spare page.
+ */
+export function unlock(pdf: PDFDocumentProxy, bytes: Uint8Array, password: string): Promise<Uint8Array> {
+  const spare = { document: new Uint8Array(bytes), password, includePages: [0] };
+  return pdf.extractPages([{ document: null }, spare]);
 }
 
 /** A region of the page on white, at `scale` pixels a point. */
