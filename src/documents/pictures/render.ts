@@ -4,11 +4,14 @@ import { dirname, join } from "node:path";
 import { type Canvas, createCanvas } from "@napi-rs/canvas";
 import { getDocument, type PDFDocumentProxy, type PDFPageProxy } from "pdfjs-dist/legacy/build/pdf.mjs";
 import type { Box } from "../document.ts";
+import { supplyMissingFonts } from "./chinese-font.ts";
 
 export type Rectangle = Omit<Box, "page">;
 
 const PDFJS = dirname(createRequire(import.meta.url).resolve("pdfjs-dist/package.json"));
 const folder = (name: string): string => `${join(PDFJS, name).replaceAll("\\", "/")}/`;
+
+supplyMissingFonts();
 
 /** Opens the file with its pictures, which text extraction leaves out, for as long as `use` takes. */
 export async function withPdf<Result>(
