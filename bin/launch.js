@@ -1,5 +1,5 @@
 // Runs on Node 20 before anything is installed, so it imports nothing but Node's own modules.
-import { spawn, spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { constants } from "node:os";
@@ -26,15 +26,22 @@ function isInstalled() {
   });
 }
 
-function install() {
-  process.stderr.write("Installing Carrel's packages. This takes about a minute, once.\n");
+async function install() {
+  process.stderr.write("Installing Carrel's packages. This takes a minute or two, once.\n");
   const args = ["install", "--no-save", "--loglevel=error"];
   const npmScript = process.env.npm_execpath;
   // Standard output is kept for results, so npm writes to standard error.
   const options = { cwd: root, stdio: ["ignore", 2, 2] };
-  const { status } = npmScript?.endsWith("npm-cli.js")
-    ? spawnSync(process.execPath, [npmScript, ...args], options)
-    : spawnSync("npm", args, { ...options, shell: process.platform === "win32" });
+  const npm = npmScript?.endsWith("npm-cli.js")
+    ? spawn(process.execPath, [npmScript, ...args], options)
+    : spawn("npm", args, { ...options, shell: process.platform === "win32" });
+  const startedAt = Date.now();
+  const ticker = setInterval(
+    () => process.stderr.write(`Still installing (${Math.round((Date.now() - startedAt) / 1000)} s)\n`),
+    15_000,
+  );
+  const status = await new Promise((resolve) => npm.on("exit", resolve).on("error", resolve));
+  clearInterval(ticker);
   if (status !== 0) fail("The packages could not be installed. Check your network, then run `npm install`.");
 }
 
@@ -57,7 +64,7 @@ function relaunch(script, args) {
 
 /** Runs a script under a Node that is new enough, after installing whatever a checkout lacks. */
 export async function launch(script, args) {
-  if (isCheckout && !isInstalled()) install();
+  if (isCheckout && !isInstalled()) await install();
   if (Number.parseInt(process.versions.node, 10) < REQUIRED_NODE_MAJOR)
     return relaunch(process.argv[1], process.argv.slice(2));
   delete process.env.CARREL_RELAUNCHED;

@@ -10,6 +10,8 @@ export interface Intent {
   onlyFor?: string;
   /** Of all intents with this value, only the first to be set off acts. */
   onceIn?: string;
+  /** The person whose next message sets it off. */
+  awaitedFrom?: string;
   /** The files that it concerns, so that it is erased with them. */
   fileIds?: string[];
 }
@@ -21,7 +23,11 @@ interface IntentRow extends Intent {
   expiresAt?: Date;
 }
 
-export const intents = defineCollection<IntentRow>("intents", [EXPIRY_INDEX, { key: { fileIds: 1 }, sparse: true }]);
+export const intents = defineCollection<IntentRow>("intents", [
+  EXPIRY_INDEX,
+  { key: { fileIds: 1 }, sparse: true },
+  { key: { awaitedFrom: 1 }, sparse: true },
+]);
 const choicesMade = defineCollection<{ _id: string; requestId: string }>("choicesMade");
 
 /** After this, a message is more likely a new question than the reply that was asked for. */
@@ -49,13 +55,20 @@ const replyIntentId = (place: Place, personId: string): string =>
   `reply ${place.direct ? channelKey(place) : conversationKey(place)} ${personId}`;
 
 export function awaitReply(db: Db, place: Place, personId: string, intent: Intent): Promise<void> {
-  return storeIntent(db, replyIntentId(place, personId), place, intent, inDays(REPLY_AWAITED_DAYS));
+  return storeIntent(
+    db,
+    replyIntentId(place, personId),
+    place,
+    { ...intent, awaitedFrom: personId },
+    inDays(REPLY_AWAITED_DAYS),
+  );
 }
 
 export function awaitedReply(db: Db, place: Place, personId: string): Promise<Intent | null> {
   return findIntent(db, replyIntentId(place, personId), place);
 }
 
+/** In all of the channel's threads, since a slash command cannot be typed in one. */
 export async function stopAwaitingReply(db: Db, place: Place, personId: string): Promise<boolean> {
-  return (await intents(db).deleteOne({ _id: replyIntentId(place, personId) })).deletedCount > 0;
+  return (await intents(db).deleteMany({ awaitedFrom: personId, channel: channelKey(place) })).deletedCount > 0;
 }

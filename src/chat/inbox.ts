@@ -9,6 +9,7 @@ import { drainJob } from "./drain.ts";
 import { type ChatEvent, channelKey, conversationKey, type Place } from "./events.ts";
 import { posts } from "./outbox.ts";
 import { type Arrival, receivedEvents } from "./received.ts";
+import { asSecret, handleSecret } from "./secrets.ts";
 import { suggestPapers } from "./suggestions.ts";
 
 /** Long enough to drop any redelivery, and to follow a reply to someone's earlier message. */
@@ -46,16 +47,26 @@ async function store(services: Services, event: ChatEvent): Promise<void> {
   const arrival = await locate(db, event);
   if (isChatter(arrival)) return;
   const _id = requestIdOf(event);
+  const expiresAt = inDays(REMEMBERED_DAYS);
+  const { place } = arrival;
+  const secret = await asSecret(services, arrival);
+  if (secret) {
+    const trace = { _id, line: _id, number: 0, channel: channelKey(place), place, unfinishedTries: 0, expiresAt };
+    if (!(await insertOnce(receivedEvents(db).insertOne(trace)))) return;
+    const handled = handleSecret(services, _id, secret);
+    return queue.countWhile(
+      `request:${_id}`,
+      handled.catch((err) => services.log.error({ requestId: _id, err }, "request failed")),
+    );
+  }
   const isUrgent = commandIn(registry, arrival)?.command?.urgent;
   const line = `${queue.lane} ${isUrgent ? _id : conversationKey(arrival.place)}`;
-  const expiresAt = inDays(REMEMBERED_DAYS);
   const counter = await turnCounters(db).findOneAndUpdate(
     { _id: line },
     { $inc: { last: 1 }, $set: { expiresAt } },
     { upsert: true, returnDocument: "after" },
   );
   const messageId = event.kind === "message" || event.kind === "command" ? event.messageId : undefined;
-  const { place } = arrival;
   const row = { _id, line, number: counter?.last ?? 0, channel: channelKey(place), messageId, place, expiresAt };
   await insertOnce(receivedEvents(db).insertOne({ ...row, waiting: arrival, unfinishedTries: 0 }));
   // Also for a repeat: the first delivery may have been stored by a process that died before this line.

@@ -34,3 +34,8 @@ export function isPleasantry(text: string): boolean {
     /\b(thanks?|thank you|thx|ty|ok(ay)?|cool|nice|great|got it|wow|lol|a lot|so much)\b|谢谢|多谢|好的|收到|明白了?/gi;
   return words.replace(pleasant, "").trim() === "";
 }
+
+/** Nothing, a greeting, or a question about Carrel itself. */
+export function isGreeting(text: string): boolean {
+  return /^(hi|hello|hey|what can you do|who are you|你好|您好|你能做什么|你是谁|帮助)?[\s!?.！？。]*$/i.test(text);
+}

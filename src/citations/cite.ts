@@ -1,12 +1,8 @@
 import { pageAt } from "../documents/document.ts";
-import type { Citation, Passage, Source } from "./citation.ts";
+import type { Citation, Passage } from "./citation.ts";
+import { pageUrl } from "./page-url.ts";
 
 const SURROUNDING_LENGTH = 48;
-
-/** Opens a page of a file with a public address. An abstract that stands in for a paper has no pages to open. */
-export function pageUrl({ role, url }: Source, page: number): string | undefined {
-  return role === "abstract" ? url : url?.replace(/(#.*)?$/, `#page=${page}`);
-}
 
 /** The citation for a span of a passage's own text. */
 export function citeSpan(passage: Passage, start: number, end: number): Citation {

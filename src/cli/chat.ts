@@ -15,8 +15,7 @@ export async function chat(settings: Settings, userName: string): Promise<void> 
   const language = settings.CARREL_LANGUAGE;
   const user = terminalUser(userName);
   const say = (text: string): void => void process.stdout.write(`${text}\n`);
-  let choices: { messageId: string; buttonId: string }[] = [];
-  let isNewTurn = true;
+  const choices: { messageId: string; buttonId: string }[] = [];
   const finished = new Set<string>();
 
   function show({ messageId, card, text }: Shown): void {
@@ -25,17 +24,16 @@ export async function chat(settings: Settings, userName: string): Promise<void> 
     if (!card.error && !card.working) finished.add(messageId);
     say(card.working ? styleText("dim", text) : text);
     if (!card.buttons?.length) return;
-    // Numbers go on counting within one turn, so that several cards' buttons can all be reached.
-    const first = isNewTurn ? 0 : choices.length;
-    choices = [...choices.slice(0, first), ...card.buttons.map(({ id }) => ({ messageId, buttonId: id }))];
-    isNewTurn = false;
+    // Numbers go on counting, so that an earlier card's buttons can still be reached.
+    const first = choices.length;
+    choices.push(...card.buttons.map(({ id }) => ({ messageId, buttonId: id })));
     const labels = card.buttons.map(({ label }, index) => `${styleText("cyan", `[${first + index + 1}]`)} ${label}`);
     say(`\n${labels.join("  ")}  ${styleText("dim", terminalWords.typeNumber[language])}`);
   }
 
   function eventFor(line: string): ChatEvent | undefined {
     const id = randomId();
-    if (!/^\d{1,2}$/.test(line) || choices.length === 0) {
+    if (!/^\d{1,3}$/.test(line) || choices.length === 0) {
       return { kind: "message", id, messageId: id, ...user, ...splitFiles(line), mentionsCarrel: true };
     }
     const choice = choices[Number(line) - 1];
@@ -64,7 +62,7 @@ export async function chat(settings: Settings, userName: string): Promise<void> 
     if (/^\/?(quit|exit)$/i.test(line)) break;
     const event = line === "" ? undefined : eventFor(line);
     if (event) {
-      [isBusy, isNewTurn] = [true, true];
+      isBusy = true;
       await inbox.accept(event);
       await services.queue.idle();
       isBusy = false;

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { Command, CommanderError } from "commander";
 import { CarrelError } from "../errors.ts";
 import type { Settings } from "../settings/settings.ts";
-import { summaries } from "../wording/commands.ts";
+import { summaries } from "../wording/summaries.ts";
 import type { OnceOptions } from "./once.ts";
 
 /** How long running work may take to finish after SIGTERM, before it is handed back to the queue. */

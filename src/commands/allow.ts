@@ -3,7 +3,7 @@ import { notice } from "../chat/cards.ts";
 import type { Turn } from "../chat/turn.ts";
 import { CarrelError } from "../errors.ts";
 import { accessWords } from "../wording/access.ts";
-import { summaries } from "../wording/commands.ts";
+import { summaries } from "../wording/summaries.ts";
 import type { Command } from "./command.ts";
 
 const ALLOWANCE = new RegExp(`^(${OPEN_PLATFORMS.join("|")}):-?\\d+$`, "i");

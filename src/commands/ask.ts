@@ -1,6 +1,6 @@
 import { CarrelError } from "../errors.ts";
 import { askWords } from "../wording/ask.ts";
-import { summaries } from "../wording/commands.ts";
+import { summaries } from "../wording/summaries.ts";
 import { ask as askAbout, askInConversation } from "../workflows/converse/ask.ts";
 import { startReading } from "../workflows/read/start.ts";
 import type { Command } from "./command.ts";

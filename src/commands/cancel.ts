@@ -1,6 +1,7 @@
 import { stopAwaitingReply } from "../chat/buttons.ts";
 import { chatWords } from "../wording/chat.ts";
-import { commandWords, summaries } from "../wording/commands.ts";
+import { commandWords } from "../wording/commands.ts";
+import { summaries } from "../wording/summaries.ts";
 import type { Command } from "./command.ts";
 
 export const cancel: Command = {

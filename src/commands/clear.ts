@@ -4,7 +4,7 @@ import { updateConversation } from "../chat/conversations.ts";
 import { conversationKey } from "../chat/events.ts";
 import { forgetModelReplies } from "../models/models.ts";
 import { checkpointer } from "../storage/checkpoints.ts";
-import { summaries } from "../wording/commands.ts";
+import { summaries } from "../wording/summaries.ts";
 import { clearWords } from "../wording/tokens.ts";
 import { turns } from "../workflows/ask/turns.ts";
 import type { Command } from "./command.ts";

@@ -1,3 +1,4 @@
+import type { Db } from "mongodb";
 import type { Attachment } from "../chat/events.ts";
 import type { Turn } from "../chat/turn.ts";
 import type { PersonMerger } from "../library/merge-people.ts";
@@ -21,6 +22,8 @@ export interface Command {
   takesPaper?: boolean;
   /** It does not wait behind the conversation's earlier turns. */
   urgent?: boolean;
+  /** Its text is never stored, so it is handled at once by the process that received it. */
+  secret?: boolean;
   /**
    * Whether a message that starts with the name, without a slash, means the command: "help" does, and
    * "help me with table 2" does not. By default any text does if the command has a usage, and otherwise none.
@@ -43,4 +46,19 @@ export interface Registry {
   jobs: Job<Services, never>[];
   /** For features that keep something for a person, beyond the library itself. */
   personMergers: PersonMerger[];
+  personalData: PersonalData[];
+  /** For features that keep something made from a file. Each runs once nobody holds that file. */
+  fileErasers: ((db: Db, fileId: string) => Promise<unknown>)[];
 }
+
+/** What a feature keeps about one person, for `forget me`. */
+export interface PersonalData {
+  /** Its key in the export. */
+  name: string;
+  export(db: Db, personId: string): Promise<unknown>;
+  /** It may be cut short, so it must bear running again. */
+  erase(db: Db, personId: string): Promise<unknown>;
+}
+
+/** One feature's share of the registry. */
+export type Feature = Partial<Registry>;

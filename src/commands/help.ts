@@ -1,5 +1,6 @@
 import { code, context, list, paragraph } from "../chat/cards.ts";
-import { commandWords, summaries } from "../wording/commands.ts";
+import { commandWords } from "../wording/commands.ts";
+import { summaries } from "../wording/summaries.ts";
 import type { Command } from "./command.ts";
 
 export const help: Command = {

@@ -2,8 +2,9 @@ import { CarrelError } from "../errors.ts";
 import { updateChannel } from "../library/channels.ts";
 import { people } from "../library/people.ts";
 import { chatWords } from "../wording/chat.ts";
-import { commandWords, summaries } from "../wording/commands.ts";
+import { commandWords } from "../wording/commands.ts";
 import type { Language } from "../wording/phrase.ts";
+import { summaries } from "../wording/summaries.ts";
 import type { Command } from "./command.ts";
 
 function chosenIn(text: string): Language | undefined {

@@ -1,8 +1,8 @@
 import { code, context, heading, list, notice, type Span } from "../chat/cards.ts";
 import type { Turn } from "../chat/turn.ts";
 import { countPapers, listPapers, type Shelved } from "../library/shelf.ts";
-import { summaries } from "../wording/commands.ts";
 import { libraryWords } from "../wording/library.ts";
+import { summaries } from "../wording/summaries.ts";
 import { titleSpan } from "../workflows/read/paper-card.ts";
 import type { Command } from "./command.ts";
 
@@ -30,6 +30,7 @@ export const library: Command = {
       list(latest.map((shelved) => entry(turn, shelved))),
       ...(total > latest.length ? [context(turn.say(libraryWords.latestOnly(latest.length)))] : []),
     ];
-    return turn.reply({ blocks, result });
+    const fileIds = latest.flatMap(({ files }) => files.filter((file) => file.private).map(({ fileId }) => fileId));
+    return turn.reply({ blocks, result }, { fileIds });
   },
 };

@@ -9,7 +9,7 @@ import { libraryOf } from "../library/scope.ts";
 import { defineCollection, EXPIRY_INDEX } from "../storage/collections.ts";
 import { sha256 } from "../storage/keys.ts";
 import { accessWords } from "../wording/access.ts";
-import { summaries } from "../wording/commands.ts";
+import { summaries } from "../wording/summaries.ts";
 import type { Command } from "./command.ts";
 
 const VALID_MINUTES = 10;

@@ -1,7 +1,7 @@
 import { awaitedReply, stopAwaitingReply } from "../chat/buttons.ts";
 import { addSpeaker, type Conversation, updateConversation } from "../chat/conversations.ts";
 import { conversationKey, type MessageEvent } from "../chat/events.ts";
-import { isPleasantry } from "../chat/language.ts";
+import { isGreeting, isPleasantry } from "../chat/language.ts";
 import type { Arrival } from "../chat/received.ts";
 import type { Turn } from "../chat/turn.ts";
 import { barePaperLinks } from "../sources/references.ts";
@@ -62,11 +62,8 @@ export async function routeMessage(turn: Turn, arrival: Arrival, event: MessageE
       ? { name: "link", run: () => startReading(turn, targets, "") }
       : { name: "link offered", run: () => offerLinks(turn, event.messageId, links) };
   }
-  if (addressed && text === "") {
-    return event.files.length > 0
-      ? { name: "not a PDF", run: () => turn.reply(chatWords.onlyPdfs) }
-      : { name: "empty mention", run: () => help.run(turn, { text, files: [] }) };
-  }
+  if (addressed && event.files.length > 0) return { name: "not a PDF", run: () => turn.reply(chatWords.onlyPdfs) };
+  if (addressed && isGreeting(text)) return { name: "greeting", run: () => help.run(turn, { text, files: [] }) };
   if (!addressed) {
     if (!(await isAboutPapers(turn, conversation))) return undefined;
     if (conversation && (conversation.speakers?.length ?? 0) > 1) return stepBack(turn, conversation);

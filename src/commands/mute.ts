@@ -1,6 +1,7 @@
 import { updateConversation } from "../chat/conversations.ts";
 import type { Turn } from "../chat/turn.ts";
-import { commandWords, summaries } from "../wording/commands.ts";
+import { commandWords } from "../wording/commands.ts";
+import { summaries } from "../wording/summaries.ts";
 import type { Command } from "./command.ts";
 
 async function setMuted(turn: Turn, muted: boolean): Promise<unknown> {

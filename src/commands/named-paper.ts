@@ -7,7 +7,8 @@ import { papersInFocus } from "../workflows/converse/ask.ts";
 const MOST_LISTED = 5;
 
 /** The one paper that a command's text names, or with no text the one under discussion. */
-export async function namedPaper(turn: Turn, name: string): Promise<Shelved & { exact: boolean }> {
+export async function namedPaper(turn: Turn, text: string): Promise<Shelved & { exact: boolean }> {
+  const name = text.replace(/^(this|that|it)( (paper|one|file|pdf))?$/i, "");
   const { found, exact } = name
     ? await papersNamed(turn.services.db, await turn.scope(), name)
     : { found: await papersInFocus(turn), exact: turn.request.place.thread !== undefined };

@@ -1,8 +1,9 @@
 import { context, paragraph } from "../chat/cards.ts";
+import { isQuestion } from "../chat/language.ts";
 import { CarrelError } from "../errors.ts";
 import { notesOn } from "../library/notes.ts";
-import { summaries } from "../wording/commands.ts";
 import { reviewWords } from "../wording/review.ts";
+import { summaries } from "../wording/summaries.ts";
 import { titleSpan } from "../workflows/read/paper-card.ts";
 import { showNote } from "../workflows/review/post-note.ts";
 import type { Command } from "./command.ts";
@@ -13,7 +14,7 @@ export const note: Command = {
   summary: summaries.note,
   usage: "[PAPER]",
   takesPaper: true,
-  meantBy: (text) => !/^that\b/i.test(text),
+  meantBy: (text) => !/^that\b/i.test(text) && !isQuestion(text),
   async run(turn, { text }) {
     const shelved = await namedPaper(turn, text);
     const fileIds = shelved.files.map(({ fileId }) => fileId);

@@ -1,8 +1,8 @@
 import { CarrelError } from "../errors.ts";
 import { filesToRead, papersByKey } from "../library/shelf.ts";
-import { parseReadRequest } from "../sources/references.ts";
-import { summaries } from "../wording/commands.ts";
+import { findPaperRefs, parseReadRequest } from "../sources/references.ts";
 import { readWords } from "../wording/read.ts";
+import { summaries } from "../wording/summaries.ts";
 import { startReading } from "../workflows/read/start.ts";
 import type { Command } from "./command.ts";
 
@@ -12,6 +12,9 @@ export const read: Command = {
   usage: "PAPER [instruction]",
   takesFile: true,
   takesPaper: true,
+  // "read the method section again" is about the paper at hand, while "read The Bitter Lesson" names one.
+  meantBy: (text) =>
+    findPaperRefs(text).length > 0 || !/^(the|this|that|it|its|me|my|one|an?|some|section|page)\b/.test(text),
   async run(turn, { text, files }) {
     // Autocomplete gives a paper's id in the library, which is no reference that the outside world knows.
     const [id = "", ...words] = text.split(/\s+/);

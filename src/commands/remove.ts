@@ -1,7 +1,8 @@
 import { notice } from "../chat/cards.ts";
-import { summaries } from "../wording/commands.ts";
+import { isQuestion } from "../chat/language.ts";
 import { libraryWords } from "../wording/library.ts";
 import { readWords } from "../wording/read.ts";
+import { summaries } from "../wording/summaries.ts";
 import { removeAction, removePaper } from "../workflows/review/remove.ts";
 import type { Command } from "./command.ts";
 import { namedPaper } from "./named-paper.ts";
@@ -11,10 +12,12 @@ export const remove: Command = {
   summary: summaries.remove,
   usage: "[PAPER]",
   takesPaper: true,
+  meantBy: (text) => !isQuestion(text),
   async run(turn, { text }) {
     const { paper, title, files, exact } = await namedPaper(turn, text);
     const paperId = paper._id;
-    if (exact) return removePaper(turn, paperId);
+    const byName = files.filter(({ name }) => name?.toLowerCase() === text.toLowerCase()).map(({ fileId }) => fileId);
+    if (exact) return removePaper(turn, paperId, byName.length > 0 ? byName : undefined);
     // Words from a title are a guess, and erasing cannot be undone.
     const fileIds = files.map(({ fileId }) => fileId);
     const offer = {

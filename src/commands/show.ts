@@ -1,4 +1,4 @@
-import { summaries } from "../wording/commands.ts";
+import { summaries } from "../wording/summaries.ts";
 import { readShowCommand, showRequestIn } from "../workflows/pictures/request.ts";
 import { showExhibits } from "../workflows/pictures/show.ts";
 import type { Command } from "./command.ts";

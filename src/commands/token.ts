@@ -2,7 +2,7 @@ import { type Card, code, context, list, notice, paragraph, prose } from "../cha
 import type { Turn } from "../chat/turn.ts";
 import { CarrelError } from "../errors.ts";
 import { issueToken, listTokens, revokeTokens } from "../library/tokens.ts";
-import { summaries } from "../wording/commands.ts";
+import { summaries } from "../wording/summaries.ts";
 import { tokenWords } from "../wording/tokens.ts";
 import type { Command } from "./command.ts";
 

@@ -2,7 +2,8 @@ import { notice } from "../chat/cards.ts";
 import { CarrelError } from "../errors.ts";
 import { findChannel, UPLOAD_POLICIES, updateChannel } from "../library/channels.ts";
 import { chatWords } from "../wording/chat.ts";
-import { commandWords, summaries } from "../wording/commands.ts";
+import { commandWords } from "../wording/commands.ts";
+import { summaries } from "../wording/summaries.ts";
 import type { Command } from "./command.ts";
 
 export const uploads: Command = {

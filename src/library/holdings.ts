@@ -2,6 +2,7 @@ import type { Db } from "mongodb";
 import type { Place } from "../chat/events.ts";
 import type { Source } from "../citations/citation.ts";
 import { defineCollection } from "../storage/collections.ts";
+import type { Scope } from "./scope.ts";
 
 export type Sensitivity = "not_a_paper" | "confidential" | "under_review";
 
@@ -14,7 +15,7 @@ export interface HeldFile {
   private: boolean;
   name?: string;
   url?: string;
-  /** It goes to no remote model but those of `clearedFor`, which only `addedBy` can add to. */
+  /** It goes to no remote model but those of `clearedFor`, which only someone who sent it can add to. */
   guard?: { reason: Sensitivity; clearedFor: string[] };
 }
 
@@ -73,11 +74,18 @@ export async function moveHoldings(db: Db, fromPaperId: string, paperId: string)
   }
 }
 
-/** Lets the files of this paper that this person sent go to one provider. */
-export async function clearFiles(db: Db, personId: string, paperId: string, provider: string): Promise<void> {
-  await holdings(db).updateMany(
-    { paperId, "files.addedBy": personId },
-    { $addToSet: { "files.$[sent].guard.clearedFor": provider } },
-    { arrayFilters: [{ "sent.addedBy": personId, "sent.guard": { $exists: true } }] },
-  );
+/** Lets files go to one provider: from the place where their sender agreed, and wherever else that person put them. */
+export async function clearFiles(
+  db: Db,
+  { home, personId }: Scope,
+  fileIds: string[],
+  provider: string,
+): Promise<void> {
+  for (const fileId of fileIds) {
+    await holdings(db).updateMany(
+      { "files.fileId": fileId, $or: [{ owner: home }, { files: { $elemMatch: { fileId, addedBy: personId } } }] },
+      { $addToSet: { "files.$[sent].guard.clearedFor": provider } },
+      { arrayFilters: [{ "sent.fileId": fileId, "sent.guard": { $exists: true } }] },
+    );
+  }
 }

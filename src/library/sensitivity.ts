@@ -25,17 +25,17 @@ function noticesOf(document: Document): string[] {
   return [...furniture, ...title, ...headings, ...short, ...document.authors];
 }
 
+/** Letters and reports have long paragraphs and a "Background" too. What sets a paper apart is its apparatus. */
 function looksLikePaper(document: Document, notices: string[]): boolean {
-  const paragraphs = document.sections.flatMap((section) => section.paragraphs);
-  const signs = [
-    document.abstract.length > 100,
-    document.references.length >= 2,
-    document.sections.filter(({ heading }) => SCHOLARLY_HEADING.test(heading)).length >= 2,
-    paragraphs.filter(({ text }) => text.length > 400).length >= 4,
-  ].filter(Boolean).length;
-  // A CV has a list of publications and may have long paragraphs, so paperwork needs more signs to pass.
-  const isPaperwork = [document.title, ...notices].some((text) => PAPERWORK.test(text));
-  return signs >= (isPaperwork ? 3 : 2);
+  const headings = document.sections.map(({ heading }) => heading);
+  const hasReferences = document.references.length >= 2;
+  const hasAbstract = headings.some((heading) => /^(abstract|摘\s*要)/i.test(heading));
+  const hasSections = headings.filter((heading) => SCHOLARLY_HEADING.test(heading)).length >= 2;
+  const prose = document.sections.flatMap((section) => section.paragraphs.map(({ text }) => text));
+  const hasProse = prose.filter((text) => Buffer.byteLength(text) > 400).length >= 4;
+  // A CV has a list of publications, but no abstract.
+  if ([document.title, ...notices].some((text) => PAPERWORK.test(text))) return hasReferences && hasAbstract;
+  return hasReferences ? hasAbstract || hasSections || hasProse : hasAbstract && (hasSections || hasProse);
 }
 
 /** Why a file should not leave this machine unasked, if there is a reason. */

@@ -1,5 +1,4 @@
 import { readFileSync } from "node:fs";
-import { parseEnv } from "node:util";
 import { CarrelError } from "../errors.ts";
 import { setupWords } from "../wording/setup.ts";
 
@@ -14,10 +13,20 @@ function decode(bytes: Buffer): string {
   }
 }
 
+const ASSIGNMENT = /^\s*(?:export\s+|set\s+)?(\w+)\s*=\s*(?:["“](.*?)["”]|['‘](.*?)['’]|(.*?))\s*(?:(?<=\s)#.*)?$/;
+
+/** Node's own reader would turn the "\n" of C:\new into a line break, and cut a password at its "#". */
+function parse(text: string): Record<string, string> {
+  const assignments = text.split(/[\r\n]+/).map((line) => ASSIGNMENT.exec(line));
+  return Object.fromEntries(
+    assignments.flatMap((found) => (found ? [[found[1], found[2] ?? found[3] ?? found[4]]] : [])),
+  );
+}
+
 /** The settings in a .env file; none if there is no such file. */
 export function readEnvFile(path: string): Record<string, string | undefined> {
   try {
-    return parseEnv(decode(readFileSync(path)).replace(/\r\n?/g, "\n").replace(/[“”]/g, '"').replaceAll("\u00a0", " "));
+    return parse(decode(readFileSync(path)));
   } catch (cause) {
     const code = cause instanceof Error && "code" in cause ? String(cause.code) : String(cause);
     // A Python environment is often a folder called .env.

@@ -1,11 +1,14 @@
 import { z } from "zod";
 import { CarrelError } from "../errors.ts";
 import { setupWords } from "../wording/setup.ts";
+import { answerSettings } from "./answers.ts";
 import { accessSettings, coreSettings, limitSettings } from "./core.ts";
 import { discordSettings } from "./discord.ts";
 import { documentSettings } from "./documents.ts";
 import { httpSettings } from "./http.ts";
+import { localModelSettings } from "./local-models.ts";
 import { modelSettings } from "./models.ts";
+import { retrievalSettings } from "./retrieval.ts";
 import { slackSettings } from "./slack.ts";
 import { sourceSettings } from "./sources.ts";
 import { telegramSettings } from "./telegram.ts";
@@ -16,6 +19,9 @@ const schema = z.object({
   ...limitSettings,
   ...documentSettings,
   ...modelSettings,
+  ...localModelSettings,
+  ...retrievalSettings,
+  ...answerSettings,
   ...sourceSettings,
   ...slackSettings,
   ...discordSettings,

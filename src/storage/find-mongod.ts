@@ -36,7 +36,7 @@ async function fromCondaForge(cacheDir: string, tell: (line: string) => void): P
   if (!micromamba) return undefined;
   tell("Installing MongoDB from conda-forge. This takes about a minute, once.");
   await rm(prefix, { recursive: true, force: true });
-  if (!(await succeeds(micromamba, ["create", "-y", "-q", "-p", prefix, "-c", "conda-forge", "mongodb=8"]))) return;
+  if (!(await succeeds(micromamba, ["create", "-y", "-p", prefix, "-c", "conda-forge", "mongodb=8"]))) return;
   await writeFile(finished, "");
   return path;
 }
@@ -47,7 +47,14 @@ async function fromMongoDb(cacheDir: string, tell: (line: string) => void): Prom
   const cached = await DryMongoBinary.locateBinary(options);
   if (cached) return cached;
   tell("Downloading MongoDB. This takes a few minutes, once.");
-  return MongoBinary.getPath(options);
+  // The downloader shows its progress on standard output, which is kept for results.
+  const { write } = process.stdout;
+  process.stdout.write = process.stderr.write.bind(process.stderr);
+  try {
+    return await MongoBinary.getPath(options);
+  } finally {
+    process.stdout.write = write;
+  }
 }
 
 /** Looks in the setting, on PATH and in the cache, then fetches from conda-forge or from MongoDB. */

@@ -34,6 +34,7 @@ export class Queue<Context extends RunnerContext> {
   readonly lane: string;
   readonly #db: Db;
   readonly #running = new Map<string, AbortController>();
+  readonly #unstored = new Set<string>();
   readonly #passing: boolean;
   #worker?: { agenda: Agenda; channel: WakeChannel };
 
@@ -65,9 +66,19 @@ export class Queue<Context extends RunnerContext> {
     if (await insertOnce(jobRows(this.#db).insertOne(row))) this.#worker?.channel.wake(name);
   }
 
+  /** Counts work that may not be stored as an open job of this process, until it ends. */
+  countWhile(tag: string, work: Promise<unknown>): void {
+    this.#unstored.add(tag);
+    void work.finally(() => this.#unstored.delete(tag));
+  }
+
   /** How many of this lane's jobs with all these tags have not ended. */
-  countOpen(tags: string[] = []): Promise<number> {
-    return jobRows(this.#db).countDocuments({ open: true, tags: { $all: [...tags, `lane:${this.lane}`] } });
+  async countOpen(tags: string[] = []): Promise<number> {
+    const unstored = [...this.#unstored].filter((tag) => tags.every((wanted) => wanted === tag)).length;
+    return (
+      unstored +
+      (await jobRows(this.#db).countDocuments({ open: true, tags: { $all: [...tags, `lane:${this.lane}`] } }))
+    );
   }
 
   /** Resolves once `countOpen` is 0. */

@@ -1,28 +1,5 @@
 import { count, type Phrase } from "./phrase.ts";
 
-/** Each command's line in help and in the platforms' menus, which allow 100 characters. */
-export const summaries = {
-  read: { en: "Read a paper and post cited notes", zh: "阅读论文并发出带引文的笔记" },
-  ask: { en: "Ask about a paper or the library", zh: "就某篇论文或文库提问" },
-  library: { en: "List the papers that have been read", zh: "列出读过的论文" },
-  note: { en: "Show the note on a paper again", zh: "再次显示某篇论文的笔记" },
-  remove: { en: "Remove a paper, or erase an upload", zh: "移除论文，或清除上传的文件" },
-  cancel: { en: "Stop what you have asked for here", zh: "停止你在这里发起的任务" },
-  clear: { en: "Start this conversation afresh", zh: "清除此对话的上下文，重新开始" },
-  mute: { en: "Keep Carrel quiet in this thread", zh: "让 Carrel 在此讨论串保持安静" },
-  unmute: { en: "Let Carrel answer in this thread again", zh: "让 Carrel 在此讨论串恢复回答" },
-  uploads: { en: "Choose what happens to PDFs dropped in this channel", zh: "选择如何处理发到本频道的 PDF" },
-  language: { en: "Choose your language, or the channel's", zh: "选择你或本频道的语言" },
-  link: { en: "Join your accounts on several platforms into one library", zh: "把你在多个平台的账号并入同一个文库" },
-  allow: {
-    en: "Let a Discord or Telegram server, chat or person use Carrel",
-    zh: "允许某个 Discord 或 Telegram 服务器、群组或用户使用",
-  },
-  deny: { en: "Take back what allow gave", zh: "撤销 allow 给予的许可" },
-  token: { en: "Issue, list or revoke your API tokens", zh: "签发、列出或撤销你的 API 令牌" },
-  help: { en: "List what Carrel can do", zh: "列出 Carrel 的功能" },
-};
-
 export const commandWords = {
   helpOpening: {
     en: "I read papers and answer questions about them. Every citation is a quote that I found on the page it names.",

@@ -33,6 +33,10 @@ export const libraryWords = {
   },
   confirmRemoval: (title: string): Phrase => ({ en: `Remove “${title}”?`, zh: `删除《${title}》？` }),
   removed: (title: string): Phrase => ({ en: `Removed “${title}” from here.`, zh: `已从这里移除《${title}》。` }),
+  unshelved: {
+    en: "Removed the file and my posts about it from here. It stays in its sender's own library.",
+    zh: "已从这里移除该文件及我发的相关消息。它仍保留在发送者自己的文库中。",
+  },
   erased: (messagesLeft: number): Phrase => ({
     en: `Erased the file, its text and notes, and my posts about it.${messagesLeft > 0 ? ` I could not delete ${count(messagesLeft, "message")} of mine; an admin can.` : ""} Your own copy is untouched.`,
     zh: `已清除该文件、其文本和笔记，以及我发的相关消息。${messagesLeft > 0 ? `有 ${messagesLeft} 条消息我无法删除，可请管理员处理。` : ""}你自己的那份未作改动。`,

@@ -49,9 +49,26 @@ export const readWords = {
     en: `“${title}” could be: ${candidates.join("; ")}. Ask again with its id.`,
     zh: `“${title}”可能是：${candidates.join("；")}。请用编号重新请求。`,
   }),
-  sensitive: (name: string, reason: Sensitivity, provider: string): Phrase => ({
-    en: `${name} ${sensitivities[reason].en}, so I have not sent it to ${provider}. Its sender decides what happens next.`,
-    zh: `${name} ${sensitivities[reason].zh}，因此我没有把它发给 ${provider}。请由发送者决定如何处理。`,
+  sensitive: (files: { name: string; reason: Sensitivity }[], provider: string): Phrase => ({
+    en: `${files.map(({ name, reason }) => `${name} ${sensitivities[reason].en}`).join(" and ")}, so I have not sent ${files.length > 1 ? "them" : "it"} to ${provider}. The sender decides what happens next.`,
+    zh: `${files.map(({ name, reason }) => `${name} ${sensitivities[reason].zh}`).join("，")}，因此我没有发给 ${provider}。请由发送者决定如何处理。`,
+  }),
+  needsPassword: (name: string, direct: boolean): Phrase => ({
+    en: `${name} needs a password. Send me \`unlock PASSWORD\`${direct ? "" : " in a direct message"}; I use it once and never store it.`,
+    zh: `${name} 需要密码。请${direct ? "" : "私信"}向我发送 \`unlock 密码\`；我只使用一次，绝不保存。`,
+  }),
+  noPassword: { en: "Add the password after `unlock`.", zh: "请在 `unlock` 后面写上密码。" },
+  nothingLocked: {
+    en: "No file of yours is waiting for a password. Send the PDF first.",
+    zh: "你没有等待密码的文件。请先发送 PDF。",
+  },
+  unlocked: (names: string[]): Phrase => ({
+    en: `Opened ${names.join(", ")}. You can delete your message with the password.`,
+    zh: `已打开 ${names.join("、")}。你可以删除含有密码的那条消息。`,
+  }),
+  recognising: (name: string, done: number, total: number): Phrase => ({
+    en: `${name} is a scan, so I am recognising its text: page ${Math.min(done + 1, total)} of ${total}…`,
+    zh: `${name} 是扫描件，正在识别文字：第 ${Math.min(done + 1, total)}/${total} 页…`,
   }),
   sendTo: (provider: string): Phrase => ({ en: `Send to ${provider}`, zh: `发给 ${provider}` }),
   extractsOnly: { en: "Extracts only", zh: "只要摘录" },

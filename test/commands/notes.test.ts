@@ -102,3 +102,28 @@ test("a person's language beats the channel's, which only an admin sets", async 
   expect(textOf(await command("library", "", { user: colleague }))).toContain("还没有论文");
   expect(textOf(await command("library"))).toContain("No papers");
 });
+
+test("plain sentences are not mistaken for commands, and a cancelled edit swallows nothing", async () => {
+  const { note, inThread, command, say, press, drop, dm } = await withNote();
+  const [saved] = await press(note, "Save");
+  await press(saved, "Edit");
+  expect(textOf(await command("cancel"))).toBe("Cancelled.");
+  expect(textOf(await say("What batch size do they train with?", inThread))).toContain("256");
+  for (const text of [
+    "read the method and tell me about the balancing loss",
+    "remove the balancing loss and what happens?",
+  ]) {
+    expect(textOf(await say(text, { ...inThread, mention: true }))).not.toMatch(/no (such )?paper/);
+  }
+  expect(textOf(await say("hi!", dm()))).toContain("I read papers");
+  expect(textOf(await drop("a.docx", Buffer.from("PK"), { ...dm(), text: "summarise this" }))).toContain(
+    "only read PDFs",
+  );
+});
+
+test("a colleague who speaks first in the asker's thread is a second person", async () => {
+  const { inThread, say, colleague } = await withNote();
+  expect(textOf(await say("Nice find, we should try this", { ...inThread, user: colleague }))).toContain(
+    "leave you to talk",
+  );
+});

@@ -11,7 +11,7 @@ const invoice = () =>
   ]);
 
 test("a channel can choose to be asked first, or to have PDFs ignored", async () => {
-  const { pdf, command, drop, press, admin, colleague } = await startLab();
+  const { chat, pdf, command, drop, press, admin, colleague } = await startLab();
   expect(textOf(await command("uploads", "ignore"))).toContain("admins");
   await command("uploads", "ignore", { user: admin });
   expect(await drop("a.pdf", pdf)).toEqual([]);
@@ -22,7 +22,7 @@ test("a channel can choose to be asked first, or to have PDFs ignored", async ()
   expect([offer.text, rest]).toEqual(["Shall I read a.pdf?", []]);
   expect((await press(offer, "Read", colleague)).filter(isNote)).toEqual([]);
   expect((await press(offer, "Read")).filter(isNote)).toHaveLength(1);
-  expect((await press(offer, "Read")).filter(isNote)).toEqual([]);
+  expect(textOf(chat.messages())).not.toContain("Shall I read");
 });
 
 test("a file that is no paper reaches a remote model only after its sender presses the button that names it", async () => {

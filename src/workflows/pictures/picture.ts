@@ -2,7 +2,7 @@ import type { Block, Span } from "../../chat/cards.ts";
 import { bold, context, paragraph } from "../../chat/cards.ts";
 import type { Turn } from "../../chat/turn.ts";
 import type { Source } from "../../citations/citation.ts";
-import { pageUrl } from "../../citations/cite.ts";
+import { pageUrl } from "../../citations/page-url.ts";
 import { placeSpans, readable } from "../../citations/render.ts";
 import type { Box, Exhibit } from "../../documents/document.ts";
 import { CarrelError } from "../../errors.ts";

@@ -1,7 +1,7 @@
 import { type Block, type Button, context, notice, paragraph } from "../../chat/cards.ts";
 import type { Turn } from "../../chat/turn.ts";
 import type { Citation, Source } from "../../citations/citation.ts";
-import { pageUrl } from "../../citations/cite.ts";
+import { pageUrl } from "../../citations/page-url.ts";
 import { placeSpans, quoted, shortened } from "../../citations/render.ts";
 import type { Action } from "../../commands/command.ts";
 import { CarrelError } from "../../errors.ts";

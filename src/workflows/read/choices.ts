@@ -1,15 +1,12 @@
-import { bold, type Card, list, notice, paragraph } from "../../chat/cards.ts";
+import { bold, type Card, list, paragraph } from "../../chat/cards.ts";
 import type { Turn } from "../../chat/turn.ts";
-import type { Action } from "../../commands/command.ts";
 import { CarrelError } from "../../errors.ts";
-import { clearFiles, type HeldFile } from "../../library/holdings.ts";
 import { filesToRead, papersNamed } from "../../library/shelf.ts";
 import type { PaperRecord, PaperRef } from "../../sources/record.ts";
 import { readWords } from "../../wording/read.ts";
-import { removeAction } from "../review/remove.ts";
 import { byline } from "./paper-card.ts";
 import type { Reading, Target } from "./reading.ts";
-import { resumeAction, resumeReading } from "./start.ts";
+import { resumeAction } from "./start.ts";
 
 function refOf({ arxivId, doi, pdfUrls: [url] }: PaperRecord): PaperRef | undefined {
   if (arxivId) return { kind: "arxiv", id: arxivId };
@@ -47,30 +44,4 @@ export async function settleTitle(turn: Turn, reading: Reading, title: string): 
     buttons,
     error: { code: "ambiguous_title", message: turn.say(readWords.ambiguous(title, named)) },
   };
-}
-
-export const consentAction: Action<{ reading: Reading; paperId: string; provider: string }> = {
-  name: "read.consent",
-  async run(turn, { reading, paperId, provider }) {
-    await clearFiles(turn.services.db, turn.request.personId, paperId, provider);
-    await resumeReading(turn, reading);
-  },
-};
-
-/** Asks the sender of a sensitive file whether it may go to a remote model. */
-export async function consentCard(turn: Turn, reading: Reading, paperId: string, file: HeldFile, provider: string) {
-  const choice = { onlyFor: file.addedBy, onceIn: `${turn.request.id} ${reading.card.key}`, fileIds: [file.fileId] };
-  const message = turn.say(readWords.sensitive(file.name ?? "PDF", file.guard?.reason ?? "not_a_paper", provider));
-  const send = { label: readWords.sendTo(provider), action: consentAction, data: { reading, paperId, provider } };
-  const buttons = await Promise.all([
-    turn.button({ ...choice, ...send, style: "primary" }),
-    turn.button({
-      ...choice,
-      label: readWords.extractsOnly,
-      action: resumeAction,
-      data: { ...reading, extractsOnly: true },
-    }),
-    turn.button({ ...choice, label: readWords.removeButton, action: removeAction, data: { paperId }, style: "danger" }),
-  ]);
-  return { ...notice(message), buttons, error: { code: "consent_needed", message } } satisfies Card;
 }

@@ -1,4 +1,5 @@
 import type { Turn } from "../../chat/turn.ts";
+import type { ParseOptions } from "../../documents/parser.ts";
 import { CarrelError } from "../../errors.ts";
 import { files, loadDocument, storeAbstract, storePdf } from "../../library/files.ts";
 import type { HeldFile } from "../../library/holdings.ts";
@@ -19,6 +20,9 @@ export interface Acquired {
   file?: HeldFile;
 }
 
+/** Gives, for a file's name, what to call as its scanned pages are recognised. */
+export type OcrReporter = (name: string) => ParseOptions["onProgress"];
+
 interface Published {
   paperId: string;
   file?: Pick<HeldFile, "fileId" | "role" | "url">;
@@ -36,11 +40,20 @@ function identifiersOf(ref: Identifier): Partial<PaperRecord> {
     : { doi: ref.doi, url: `https://doi.org/${ref.doi}` };
 }
 
-async function download(services: Services, ref: Identifier, signal: AbortSignal): Promise<Published> {
+async function download(
+  services: Services,
+  ref: Identifier,
+  signal: AbortSignal,
+  onOcr: OcrReporter,
+): Promise<Published> {
   const { record: stated, pdf } = await services.sources.fetchPaper(ref, signal);
   const record = { ...identifiersOf(ref), ...stated };
   if (pdf) {
-    const fileId = await storePdf(services, pdf.bytes, { name: describeRef(ref), signal });
+    const fileId = await storePdf(services, pdf.bytes, {
+      name: describeRef(ref),
+      signal,
+      onProgress: onOcr(describeRef(ref)),
+    });
     const document = await loadDocument(services, fileId, signal);
     const paperId = await catalogue(services, { record, file: { fileId, url: pdf.url, document } });
     return { paperId, file: { fileId, role: "paper", url: pdf.url } };
@@ -59,14 +72,14 @@ async function remembered({ db }: Services, key: string): Promise<Published | un
 }
 
 /** Fetches a paper by arXiv id or DOI: once, however many people ask at the same moment. */
-export async function fetchPublished(turn: Turn, ref: Identifier): Promise<Acquired> {
+export async function fetchPublished(turn: Turn, ref: Identifier, onOcr: OcrReporter): Promise<Acquired> {
   const { services, signal } = turn;
   const key = refKey(ref);
   const lease = { key: `fetch ${key}`, leaseMs: services.settings.CARREL_LEASE_MS, signal };
   const { paperId, file } = await withLease(services.db, lease, async () => {
     const known = await remembered(services, key);
     if (known) return known;
-    const published = await download(services, ref, signal);
+    const published = await download(services, ref, signal, onOcr);
     await fetched(services.db).replaceOne(
       { _id: key },
       { ...published, expiresAt: inDays(keptDays(ref)) },
@@ -78,12 +91,16 @@ export async function fetchPublished(turn: Turn, ref: Identifier): Promise<Acqui
 }
 
 /** A link may be a private one, so its file is kept as an upload is. */
-export async function fetchLink(turn: Turn, ref: Extract<PaperRef, { kind: "url" }>): Promise<Acquired> {
+export async function fetchLink(
+  turn: Turn,
+  ref: Extract<PaperRef, { kind: "url" }>,
+  onOcr: OcrReporter,
+): Promise<Acquired> {
   const { services, signal } = turn;
   const { pdf } = await services.sources.fetchPaper(ref, signal);
   if (!pdf) throw new CarrelError("no_pdf", readWords.noPdfAtLink);
   const name = new URL(pdf.url).pathname.split("/").at(-1) || describeRef(ref);
-  const fileId = await storePdf(services, pdf.bytes, { name, signal });
+  const fileId = await storePdf(services, pdf.bytes, { name, signal, onProgress: onOcr(name) });
   const document = await loadDocument(services, fileId, signal);
   const file = await privateFile(turn, { fileId, document, name });
   return { paperId: await paperOfFile(services.db, fileId, document), file: { url: pdf.url, ...file } };

@@ -1,9 +1,10 @@
 import type { Card } from "../../chat/cards.ts";
-import { focusOn } from "../../chat/conversations.ts";
+import { addSpeaker, focusOn } from "../../chat/conversations.ts";
 import { explain, reportFailure } from "../../chat/failure.ts";
 import { showProgress } from "../../chat/progress.ts";
 import { type Request, Turn } from "../../chat/turn.ts";
 import { CarrelError } from "../../errors.ts";
+import { storePdf } from "../../library/files.ts";
 import { type HeldFile, hold } from "../../library/holdings.ts";
 import { filesToRead, openSources, papersByKey, type Shelved } from "../../library/shelf.ts";
 import type { Services } from "../../services.ts";
@@ -12,15 +13,20 @@ import { chatWords } from "../../wording/chat.ts";
 import { libraryWords } from "../../wording/library.ts";
 import { readWords } from "../../wording/read.ts";
 import { answerFrom } from "../converse/answer.ts";
+import { queueArxivHtml } from "../pictures/arxiv-html.ts";
+import { queueKeyFigure } from "../pictures/key-figure.ts";
 import { postNote } from "../review/post-note.ts";
-import { consentCard, settleTitle } from "./choices.ts";
+import { stillHeld } from "../review/remove.ts";
+import { settleTitle } from "./choices.ts";
+import { consentCard } from "./consent.ts";
 import { draftNote } from "./drafts.ts";
-import { type Acquired, completeRecord, fetchLink, fetchPublished } from "./fetch.ts";
+import { type Acquired, completeRecord, fetchLink, fetchPublished, type OcrReporter } from "./fetch.ts";
 import { withheld, workflowEnv } from "./model-access.ts";
 import { paperCard } from "./paper-card.ts";
 import type { Reading, Target } from "./reading.ts";
 import { resumeAction } from "./start.ts";
-import { takeUpload } from "./upload.ts";
+import { askForPassword } from "./unlock.ts";
+import { downloadUpload, placeUpload } from "./upload.ts";
 
 /** Failures that an operator can mend, after which the same read will work. */
 const WORTH_RETRYING = /^(model_|budget_)/;
@@ -32,17 +38,23 @@ async function shelvedAs(turn: Turn, paperId: string): Promise<Shelved> {
 }
 
 /** Gets the paper into the store, or returns the question that must be answered first. */
-async function acquire(turn: Turn, reading: Reading, target: Target): Promise<Acquired | Card> {
-  if ("upload" in target) return takeUpload(turn, target.upload, turn.request.origin);
+async function acquire(turn: Turn, reading: Reading, target: Target, onOcr: OcrReporter): Promise<Acquired | Card> {
+  if ("unlocked" in target) return placeUpload(turn, target.unlocked);
+  if ("upload" in target) {
+    const { name } = target.upload;
+    const options = { name, signal: turn.signal, onProgress: onOcr(name) };
+    const fileId = await storePdf(turn.services, await downloadUpload(turn, target.upload), options);
+    return placeUpload(turn, { fileId, name });
+  }
   if ("paperId" in target) {
     const { paper, files } = await shelvedAs(turn, target.paperId);
     return { paperId: paper._id, file: files.find(({ fileId }) => fileId === target.fileId) };
   }
   const { ref } = target;
-  if (ref.kind === "url") return fetchLink(turn, ref);
-  if (ref.kind !== "title") return fetchPublished(turn, ref);
+  if (ref.kind === "url") return fetchLink(turn, ref, onOcr);
+  if (ref.kind !== "title") return fetchPublished(turn, ref, onOcr);
   const settled = await settleTitle(turn, reading, ref.title);
-  return "blocks" in settled ? settled : acquire(turn, reading, settled);
+  return "blocks" in settled ? settled : acquire(turn, reading, settled, onOcr);
 }
 
 /** Reading puts a paper in the asker's library and on the channel's shelf, and in focus where it is discussed. */
@@ -52,6 +64,8 @@ async function shelve(turn: Turn, { thread, alsoIn }: Reading, { paperId, file }
   const acquisition = { paperId, personId, files: file ? [file] : [], thread };
   await Promise.all([...new Set([home, library])].map((owner) => hold(db, owner, acquisition)));
   await Promise.all([thread, ...alsoIn].map((place) => focusOn(db, place, paperId)));
+  // The asker began the thread, so whoever speaks next is a second person.
+  await addSpeaker(db, thread, personId);
   return shelvedAs(turn, paperId);
 }
 
@@ -69,15 +83,20 @@ async function writeAndPost(turn: Turn, reading: Reading, shelved: Shelved, file
     onProgress,
   }).finally(() => progress.close());
   // The record may have been completed, or the file removed, while the model wrote.
-  const current = await shelvedAs(turn, shelved.paper._id);
+  const current = await stillHeld(turn, shelved.paper._id, files);
   await services.outbox.show(card, paperCard(turn, current, files, note));
   await postNote(turn, { label: card.key, shelved: current, sources, note, recipe, instruction });
   return note;
 }
 
 async function read(turn: Turn, asked: Reading): Promise<void> {
-  const { models, outbox } = turn.services;
-  const acquired = await acquire(turn, asked, asked.target);
+  const { outbox } = turn.services;
+  const progress = showProgress(turn.services, asked.card.key);
+  const onOcr: OcrReporter =
+    (name) =>
+    ({ done, total }) =>
+      progress.report(turn.say(readWords.recognising(name, done, total)));
+  const acquired = await acquire(turn, asked, asked.target, onOcr).finally(() => progress.close());
   if ("blocks" in acquired) return void (await outbox.show(asked.card, acquired));
   const shelved = await shelve(turn, asked, acquired);
   const paperId = shelved.paper._id;
@@ -90,18 +109,17 @@ async function read(turn: Turn, asked: Reading): Promise<void> {
     return void (await outbox.show(reading.card, { ...paperCard(turn, shelved, files), error }));
   }
 
-  const [guarded] = withheld(turn, files);
-  if (guarded && models.writer && !reading.extractsOnly) {
+  const guarded = withheld(turn, files);
+  if (guarded.length > 0 && !reading.extractsOnly) {
     const held = { ...reading, target: { paperId, fileId: first.fileId } };
-    return void (await outbox.show(
-      reading.card,
-      await consentCard(turn, held, paperId, guarded, models.writer.provider),
-    ));
+    return void (await outbox.show(reading.card, await consentCard(turn, held, paperId, guarded)));
   }
 
   const { arxivId, catalogued } = shelved.paper;
   const completion = arxivId && !catalogued ? completeRecord(turn, { kind: "arxiv", id: arxivId }) : undefined;
+  await queueArxivHtml(turn.services, first.fileId, turn.request.id);
   const note = await writeAndPost(turn, reading, shelved, files);
+  await queueKeyFigure(turn, paperId, first, reading.card.key);
   if (reading.question) await answerFrom(turn, [shelved], reading.question, `${reading.card.key} answer`);
   if (await completion) await outbox.show(reading.card, paperCard(turn, await shelvedAs(turn, paperId), files, note));
 }
@@ -118,6 +136,8 @@ export const readJob: Job<Services, { request: Request; reading: Reading }> = {
   async giveUp(services, { request, reading }, error) {
     const turn = new Turn(services, request);
     const { temporary, code } = explain(error, request.id);
+    if (code === "file_password" && "upload" in reading.target)
+      return askForPassword(turn, reading, reading.target.upload.name);
     const retry = {
       label: chatWords.tryAgain,
       action: resumeAction,

@@ -1,4 +1,4 @@
-import { reactionIntentId, storeIntent } from "../../chat/buttons.ts";
+import { intents, reactionIntentId, storeIntent } from "../../chat/buttons.ts";
 import { notice } from "../../chat/cards.ts";
 import type { Attachment, Place } from "../../chat/events.ts";
 import type { Turn } from "../../chat/turn.ts";
@@ -18,11 +18,19 @@ interface OfferedRead {
   words: string;
   origin: Place;
   place: Place;
+  /** The message in which Carrel asked first. */
+  askedIn?: { postKey: string; buttonId: string };
 }
 
 export const acceptOfferAction: Action<OfferedRead> = {
   name: "read.accept",
-  run: (turn, { targets, words, origin, place }) => startReading(turn.with({ origin, place }), targets, words),
+  async run(turn, { targets, words, origin, place, askedIn }) {
+    await startReading(turn.with({ origin, place }), targets, words);
+    if (!askedIn) return;
+    // The question names the file, and the card now stands in its place.
+    await turn.services.outbox.removeAll({ _id: askedIn.postKey });
+    await intents(turn.services.db).deleteOne({ _id: askedIn.buttonId });
+  },
 };
 
 function offered(turn: Turn, targets: Target[], words: string): OfferedRead {
@@ -46,8 +54,18 @@ export async function takeUploads(turn: Turn, pdfs: Attachment[], words: string,
   const policy = addressed ? "read" : ((await findChannel(turn.services.db, place)).uploads ?? "read");
   if (policy === "read") await startReading(turn, targets, words);
   if (policy !== "ask") return;
-  const data = offered(turn, targets, words);
-  const offer = { label: readWords.readButton, action: acceptOfferAction, data, onlyFor: personId, onceIn: id };
+  const askedIn = { postKey: turn.envelope().key, buttonId: id };
+  const data = { ...offered(turn, targets, words), askedIn };
+  await storeIntent(turn.services.db, id, place, {
+    action: acceptOfferAction.name,
+    data,
+    onlyFor: personId,
+    onceIn: id,
+  });
   const question = notice(turn.say(readWords.askFirst(pdfs.map(({ name }) => name))));
-  await turn.reply({ ...question, buttons: [await turn.button({ ...offer, style: "primary" })], silent: true });
+  await turn.reply({
+    ...question,
+    buttons: [{ id, label: turn.say(readWords.readButton), style: "primary" }],
+    silent: true,
+  });
 }

@@ -2,8 +2,12 @@ import type { Attachment, Place } from "../../chat/events.ts";
 import type { Envelope } from "../../chat/outbox.ts";
 import type { PaperRef } from "../../sources/record.ts";
 
-/** What to read: something to fetch, something sent, or a paper that is already in scope. */
-export type Target = { ref: PaperRef } | { upload: Attachment } | { paperId: string; fileId: string };
+/** What to read: something to fetch, something sent, that once its password has opened it, or a paper that is already in scope. */
+export type Target =
+  | { ref: PaperRef }
+  | { upload: Attachment }
+  | { unlocked: { fileId: string; name: string } }
+  | { paperId: string; fileId: string };
 
 /** One paper's read. Jobs and buttons store it, so it keeps its form. */
 export interface Reading {

@@ -1,9 +1,9 @@
 import { findConversation } from "../../chat/conversations.ts";
-import type { Attachment, Place } from "../../chat/events.ts";
+import type { Attachment } from "../../chat/events.ts";
 import type { Turn } from "../../chat/turn.ts";
 import type { Document } from "../../documents/document.ts";
 import { CarrelError } from "../../errors.ts";
-import { files, loadDocument, storePdf } from "../../library/files.ts";
+import { files, loadDocument } from "../../library/files.ts";
 import type { HeldFile } from "../../library/holdings.ts";
 import { paperOfFile } from "../../library/papers.ts";
 import { sensitivityOf } from "../../library/sensitivity.ts";
@@ -35,8 +35,7 @@ const lettersOf = (text: string): string =>
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, "");
 
-/** How a PDF belongs to the paper under discussion, if it does. */
-function roleIn(paper: Shelved, { document, name }: Sent, inItsThread: boolean): HeldFile["role"] | undefined {
+function hasTitleOf(paper: Shelved, document: Document): boolean {
   const opening = [
     document.title,
     ...document.furniture.filter(({ page }) => page <= 2).map(({ text }) => text),
@@ -48,7 +47,12 @@ function roleIn(paper: Shelved, { document, name }: Sent, inItsThread: boolean):
     ),
   ];
   const title = lettersOf(paper.paper.title);
-  const hasItsTitle = title.length > 8 && lettersOf(opening.join("")).includes(title);
+  return title.length > 8 && lettersOf(opening.join("")).includes(title);
+}
+
+/** How a PDF belongs to the paper under discussion, if it does. */
+function roleIn(paper: Shelved, { document, name }: Sent, inItsThread: boolean): HeldFile["role"] | undefined {
+  const hasItsTitle = hasTitleOf(paper, document);
   const labels = [document.title, name.replaceAll("_", " "), document.sections[0]?.heading ?? ""];
   if (labels.some((label) => SUPPLEMENT.test(label) && !SUPPLEMENT.test(paper.title))) {
     return hasItsTitle || inItsThread ? "supplement" : undefined;
@@ -58,32 +62,34 @@ function roleIn(paper: Shelved, { document, name }: Sent, inItsThread: boolean):
   return hasItsTitle || (inItsThread && !isAnotherPaper) ? "paper" : undefined;
 }
 
-/** Downloads and parses a dropped PDF, and finds the paper that it belongs to. */
-export async function takeUpload(turn: Turn, upload: Attachment, droppedIn: Place): Promise<Acquired> {
-  const { services, signal } = turn;
-  const { db, outbox, settings } = services;
-  const { name } = upload;
-  const maxBytes = settings.CARREL_MAX_PDF_MB * MEGABYTE;
-  if ((upload.bytes ?? 0) > maxBytes) {
-    throw new CarrelError("file_too_large", readWords.tooLarge(name, settings.CARREL_MAX_PDF_MB));
+export function downloadUpload({ services, request, signal }: Turn, upload: Attachment): Promise<Uint8Array> {
+  const limitMb = services.settings.CARREL_MAX_PDF_MB;
+  if ((upload.bytes ?? 0) > limitMb * MEGABYTE) {
+    throw new CarrelError("file_too_large", readWords.tooLarge(upload.name, limitMb));
   }
-  const bytes = await outbox.adapter(droppedIn).download(upload, maxBytes, signal);
-  const fileId = await storePdf(services, bytes, { name, signal });
+  return services.outbox.adapter(request.origin).download(upload, limitMb * MEGABYTE, signal);
+}
+
+/** Finds the paper that a stored upload belongs to. */
+export async function placeUpload(turn: Turn, { fileId, name }: Pick<Sent, "fileId" | "name">): Promise<Acquired> {
+  const { services, signal, request } = turn;
+  const { db } = services;
   const sent = { fileId, name, document: await loadDocument(services, fileId, signal) };
   const scope = await turn.scope();
+  const file = await privateFile(turn, sent);
 
   const [already] = await listPapers(db, { ...scope, owners: [scope.home] }, { "files.fileId": fileId });
-  const known = already?.files.find((file) => file.fileId === fileId);
-  if (already && known) return { paperId: already.paper._id, file: known };
+  const known = already?.files.find((held) => held.fileId === fileId);
+  if (already && known) return { paperId: already.paper._id, file: { ...file, role: known.role } };
 
-  const file = await privateFile(turn, sent);
-  const focus = (await findConversation(db, droppedIn))?.focus ?? [];
+  const focus = (await findConversation(db, request.origin))?.focus ?? [];
   for (const discussed of (await papersByKey(db, scope, focus)).reverse()) {
-    const role = roleIn(discussed, sent, droppedIn.thread !== undefined);
+    const role = roleIn(discussed, sent, request.origin.thread !== undefined);
     if (!role) continue;
-    // A supplement has no abstract or references of its own, so it is not expected to look like a paper.
-    const guard = role === "supplement" && file.guard?.reason === "not_a_paper" ? undefined : file.guard;
-    return { paperId: discussed.paper._id, file: { ...file, role, guard } };
+    // A supplement has no abstract or references of its own, so its paper's title vouches for it instead.
+    const isVouchedFor =
+      role === "supplement" && file.guard?.reason === "not_a_paper" && hasTitleOf(discussed, sent.document);
+    return { paperId: discussed.paper._id, file: { ...file, role, guard: isVouchedFor ? undefined : file.guard } };
   }
   return { paperId: await paperOfFile(db, fileId, sent.document), file };
 }

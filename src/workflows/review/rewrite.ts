@@ -16,6 +16,7 @@ import { translateNote, writeNote } from "../note/write.ts";
 import { workflowEnv } from "../read/model-access.ts";
 import { type OpenNote, openNote } from "./open-note.ts";
 import { postNote } from "./post-note.ts";
+import { stillHeld } from "./remove.ts";
 import type { NoteRef } from "./verdicts.ts";
 
 /** A redo of the whole note or of one part, or a translation. Either gives the asker a note of their own. */
@@ -39,7 +40,9 @@ async function rewrite(turn: Turn, asked: Rewrite): Promise<void> {
   const written = { label: "rewrite", shelved, sources, instruction: stored.instruction };
   if ("into" in asked) {
     const language = languageNamed(`in ${asked.into}`) ?? turn.request.language;
-    await postNote(turn.with({ language }), { ...written, note: await translateNote(env, stored.note, asked.into) });
+    const note = await translateNote(env, stored.note, asked.into);
+    await stillHeld(turn, stored.paperId, files);
+    await postNote(turn.with({ language }), { ...written, note });
   } else {
     const reviewed = (await notesOn(services.db, await turn.scope(), stored.fileIds)).find(
       (n) => n.stored._id === stored._id,
@@ -54,6 +57,7 @@ async function rewrite(turn: Turn, asked: Rewrite): Promise<void> {
       language,
       redo: asked.part === "all" ? undefined : { note: stored.note, part: asked.part },
     });
+    await stillHeld(turn, stored.paperId, files);
     await postNote(turn.with({ language }), { ...written, note, recipe: stored.recipe });
   }
   await services.outbox.removeAll({ _id: turn.envelope(PROGRESS).key });

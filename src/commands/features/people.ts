@@ -1,0 +1,12 @@
+import { drainJob } from "../../chat/drain.ts";
+import { allow, deny } from "../allow.ts";
+import type { Feature } from "../command.ts";
+import { help } from "../help.ts";
+import { language } from "../language.ts";
+import { link } from "../link.ts";
+import { token } from "../token.ts";
+
+export const people: Feature = {
+  commands: [language, link, allow, deny, token, help],
+  jobs: [drainJob],
+};

@@ -1,0 +1,9 @@
+import { removeAction } from "../../workflows/review/remove.ts";
+import type { Feature } from "../command.ts";
+import { library } from "../library.ts";
+import { remove } from "../remove.ts";
+
+export const shelves: Feature = {
+  commands: [library, remove],
+  actions: [removeAction],
+};

@@ -1,0 +1,12 @@
+import { answersSummaries } from "./summaries/answers.ts";
+import { peopleSummaries } from "./summaries/people.ts";
+import { readingSummaries } from "./summaries/reading.ts";
+import { shelvesSummaries } from "./summaries/shelves.ts";
+
+/** Each command's line in help and in the platforms' menus, which allow 100 characters. */
+export const summaries = {
+  ...readingSummaries,
+  ...answersSummaries,
+  ...shelvesSummaries,
+  ...peopleSummaries,
+};
