@@ -1,4 +1,4 @@
-import { context } from "../../chat/cards.ts";
+import { type Card, context } from "../../chat/cards.ts";
 import { conversationKey } from "../../chat/events.ts";
 import { toMarkdown } from "../../chat/markdown.ts";
 import type { Turn } from "../../chat/turn.ts";
@@ -6,10 +6,10 @@ import { whileWorking } from "../../chat/working-sign.ts";
 import { citationsOf } from "../../citations/render.ts";
 import { namedPaper } from "../../commands/named-paper.ts";
 import { CarrelError } from "../../errors.ts";
-import { filesToRead, openSources, type Shelved } from "../../library/shelf.ts";
+import { filesToRead, listPapers, openSources, papersByKey, type Shelved } from "../../library/shelf.ts";
 import { askWords } from "../../wording/ask.ts";
 import { readWords } from "../../wording/read.ts";
-import { answerBlocks, answerQuestion } from "../ask/answer.ts";
+import { type Answer, answerBlocks, answerQuestion } from "../ask/answer.ts";
 import { showRequestIn } from "../pictures/request.ts";
 import { showExhibits } from "../pictures/show.ts";
 import { sourceButtons } from "../pictures/source-button.ts";
@@ -23,6 +23,28 @@ export async function answerFrom(turn: Turn, papers: Shelved[], question: string
     const [only, another] = toShow.paper ? [] : papers;
     return showExhibits(turn, only && !another ? only : await namedPaper(turn, toShow.paper), toShow, label);
   }
+  const card = await whileWorking(turn, label, () => cardFor(turn, papers, question));
+  await turn.services.outbox.show(turn.envelope({ label, fileIds: card.fileIds }), card);
+}
+
+/** A card whose `result` is `{answer, abstained, citations}`. Post it with its `fileIds`. */
+export interface AnswerCard extends Card {
+  answer: Answer;
+  fileIds: string[];
+}
+
+/** The checked answer to a question, not posted. Without `paperIds` it comes from the library. */
+export async function answerCard(
+  turn: Turn,
+  { question, paperIds }: { question: string; paperIds?: string[] },
+): Promise<AnswerCard> {
+  const [{ db }, scope] = [turn.services, await turn.scope()];
+  const papers = paperIds ? await papersByKey(db, scope, paperIds) : await listPapers(db, scope, {}, 30);
+  if (papers.length === 0) throw new CarrelError("no_papers", askWords.nothingToAsk(turn.commandLine("read")));
+  return cardFor(turn, papers, question);
+}
+
+async function cardFor(turn: Turn, papers: Shelved[], question: string): Promise<AnswerCard> {
   const { services, signal } = turn;
   const { place, personId, language } = turn.request;
   const readable = papers.map((shelved) => ({ shelved, files: filesToRead(shelved) }));
@@ -43,7 +65,7 @@ export async function answerFrom(turn: Turn, papers: Shelved[], question: string
     question,
     language,
   };
-  const answer = await whileWorking(turn, label, () => answerQuestion(workflowEnv(turn, files), asked));
+  const answer = await answerQuestion(workflowEnv(turn, files), asked);
   const blocks = answerBlocks(answer, language);
   if (chosen.length < readable.length)
     blocks.push(context(turn.say(askWords.leftOut(readable.length - chosen.length))));
@@ -52,5 +74,5 @@ export async function answerFrom(turn: Turn, papers: Shelved[], question: string
   const told = papers.length === 1 ? files : citations;
   const fileIds = [...new Set(told.map(({ fileId }) => fileId))];
   const buttons = await sourceButtons(turn, citationsOf(answer.claims));
-  await services.outbox.show(turn.envelope({ label, fileIds }), { blocks, buttons, result });
+  return { blocks, buttons, result, answer, fileIds };
 }
