@@ -10,7 +10,7 @@ import { discoverServer } from "../models/server-profile.ts";
 import { type Settings, secretsOf } from "../settings/settings.ts";
 import { openDatabase } from "../storage/database.ts";
 import { doctorWords } from "../wording/doctor.ts";
-import { PLATFORMS } from "./platforms.ts";
+import { platformsSetUp } from "./platforms.ts";
 
 export interface DoctorOptions {
   json: boolean;
@@ -109,7 +109,7 @@ export async function doctor(settings: Settings, { json, timeoutSeconds }: Docto
     ["vector index", opened.then((database) => (database ? run(checkVectorIndex(database.db)) : skipped))],
     ["model", run(checkModel(settings))],
   ]);
-  const platforms = PLATFORMS.filter((platform) => platform.isSetUp(settings));
+  const platforms = platformsSetUp(settings);
   for (const { name, create } of platforms) {
     const diagnose = async (db = absentDatabase()): Promise<Finding[]> =>
       (await create({ db, settings, log: createLog(settings, "file") })).diagnose?.() ?? [];

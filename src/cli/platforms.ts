@@ -1,6 +1,8 @@
 import type { Adapter } from "../chat/adapter.ts";
+import { CarrelError } from "../errors.ts";
 import type { Services } from "../services.ts";
 import type { Settings } from "../settings/settings.ts";
+import { setupWords } from "../wording/setup.ts";
 
 interface Platform {
   name: string;
@@ -9,7 +11,7 @@ interface Platform {
   create(base: Pick<Services, "db" | "settings" | "log">): Promise<Adapter>;
 }
 
-export const PLATFORMS: Platform[] = [
+const PLATFORMS: Platform[] = [
   {
     name: "slack",
     isSetUp: (settings) => settings.SLACK_BOT_TOKEN !== undefined,
@@ -31,3 +33,12 @@ export const PLATFORMS: Platform[] = [
     create: async (base) => (await import("../../adapters/http/adapter.ts")).createHttpAdapter(base),
   },
 ];
+
+/** The platforms that the operator meant to run. One with a faulty setting is among them, and fails when it is made. */
+export function platformsSetUp(settings: Settings): Pick<Platform, "name" | "create">[] {
+  return PLATFORMS.flatMap(({ name, isSetUp, create }) => {
+    const faults = settings.platformFaults?.[name];
+    if (!faults) return isSetUp(settings) ? [{ name, create }] : [];
+    return [{ name, create: () => Promise.reject(new CarrelError("bad_setting", setupWords.badSettings(faults))) }];
+  });
+}

@@ -6,7 +6,7 @@ import type { Settings } from "../settings/settings.ts";
 import { checkpointer } from "../storage/checkpoints.ts";
 import { setupWords } from "../wording/setup.ts";
 import { warmUp } from "../workflows/note/write.ts";
-import { PLATFORMS } from "./platforms.ts";
+import { platformsSetUp } from "./platforms.ts";
 import { type Running, wire } from "./wiring.ts";
 
 const LONGEST_RETRY_MS = 300_000;
@@ -30,7 +30,7 @@ async function keepStarting({ services, inbox }: Running, adapter: Adapter, sign
 
 /** Starts every platform that has a token. One that is down or badly set up does not stop the others. */
 export async function serve(settings: Settings, log: Logger): Promise<Running> {
-  const platforms = PLATFORMS.filter((platform) => platform.isSetUp(settings));
+  const platforms = platformsSetUp(settings);
   if (platforms.length === 0) throw new CarrelError("no_platform", setupWords.noPlatform);
   const refusals: unknown[] = [];
   function failed(platform: string, error: unknown, willRetry: boolean): void {

@@ -30,7 +30,12 @@ const schema = z.object({
 });
 
 /** Settings keep the names that operators type, so that an error can name the one at fault. */
-export type Settings = z.infer<typeof schema>;
+export type Settings = z.infer<typeof schema> & {
+  /** By platform. These keep one platform from starting, and nothing else. */
+  platformFaults?: Partial<Record<string, string[]>>;
+};
+
+const platformOf = (name: string): string | undefined => /^(SLACK|DISCORD|TELEGRAM)_/.exec(name)?.[1]?.toLowerCase();
 
 export function loadSettings(environment: Record<string, string | undefined>): Settings {
   const given = Object.entries(environment)
@@ -39,7 +44,10 @@ export function loadSettings(environment: Record<string, string | undefined>): S
   const parsed = schema.safeParse(Object.fromEntries(given));
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues.map((issue) => `${issue.path.join(".")}: ${issue.message}`);
-  throw new CarrelError("bad_setting", setupWords.badSettings(faults));
+  if (!faults.every(platformOf)) throw new CarrelError("bad_setting", setupWords.badSettings(faults));
+  const faulty = new Set(parsed.error.issues.map(({ path }) => path[0]));
+  const sound = schema.parse(Object.fromEntries(given.filter(([name]) => !faulty.has(name))));
+  return { ...sound, platformFaults: Object.groupBy(faults, (fault) => platformOf(fault) ?? "") };
 }
 
 /** The values that must never reach a log or a message. */

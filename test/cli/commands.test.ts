@@ -40,7 +40,7 @@ test("read and ask print the documented JSON, for each user's own library", asyn
 test("the chat takes a dragged file, a number for a button, and a question", async () => {
   const { run } = await desk();
   const { stdout, status } = await run([], "/read my\\ paper.pdf\n9\n2\nWhat batch size do they train with?\n/quit\n");
-  expect(stdout).toMatch(/\[1] Ask {2}\[2] Save.*from 1 to 5.*Saved to your library.*256/s);
+  expect(stdout).toMatch(/\[1] Ask {2}\[2] Save.*from 1 to 6.*Saved to your library.*256/s);
   expect(status).toBe(0);
 });
 

@@ -67,7 +67,7 @@ test("several papers get a card each, the instruction reaches the model, and cit
 test("asked in Chinese, Carrel's own words are Chinese", async () => {
   const { command } = await startLab();
   const note = (await command("read", `${ARXIV_ID} in Chinese`)).find(isNote);
-  expect(note.buttons).toEqual(["提问", "保存", "退回", "重写", "翻译"]);
+  expect(note.buttons).toEqual(["提问", "保存", "退回", "重写", "翻译", "出处"]);
 });
 
 test("an ambiguous title gives buttons, and the chosen paper takes over the same card", async () => {

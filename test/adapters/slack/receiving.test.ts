@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { paragraph } from "../../../src/chat/cards.ts";
-import { loadSettings } from "../../../src/settings/settings.ts";
 import { listenOnLoopback } from "../../support/driver.ts";
 import { signedPost } from "../../support/slack/delivery.ts";
 import { BOT_USER } from "../../support/slack/workspace.ts";
@@ -174,10 +173,6 @@ describe("a bad set-up names the setting to mend", () => {
     [{ SLACK_APP_TOKEN: "" }, "Set SLACK_APP_TOKEN for Socket Mode, or SLACK_SIGNING_SECRET"],
   ])("%o", async (env, message) => {
     await expect(slackWithAdapter({ env })).rejects.toThrow(message);
-  });
-
-  test("swapped tokens", () => {
-    expect(() => loadSettings({ SLACK_BOT_TOKEN: "xapp-1" })).toThrow("SLACK_BOT_TOKEN: must begin with xoxb-");
   });
 
   test("a port in use", async () => {

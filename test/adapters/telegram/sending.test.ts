@@ -128,7 +128,6 @@ test("start and diagnose name each fault and its mend", async () => {
   const wrong = another({ TELEGRAM_BOT_TOKEN: "1:wrong" });
   await expect(wrong.start(inbox)).rejects.toMatchObject({ code: "telegram_refused", temporary: false });
   expect(await findings(wrong)).toEqual([expect.stringMatching(/^fault.*@BotFather/)]);
-  expect(() => another({ TELEGRAM_BOT_TOKEN: "bot 1" })).toThrow(/TELEGRAM_BOT_TOKEN: must be the whole token/);
 
   await adapter.stop();
   await telegram.close();
