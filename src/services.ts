@@ -3,6 +3,7 @@ import type { Logger } from "pino";
 import type { Outbox } from "./chat/outbox.ts";
 import type { Registry } from "./commands/command.ts";
 import type { Parser } from "./documents/parser.ts";
+import type { Encoders } from "./models/encoder.ts";
 import type { Models } from "./models/models.ts";
 import type { Settings } from "./settings/settings.ts";
 import type { Sources } from "./sources/record.ts";
@@ -17,6 +18,7 @@ export interface Services {
   outbox: Outbox;
   registry: Registry;
   models: Models;
+  encoders: Encoders;
   sources: Sources;
   parser: Parser;
 }

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { serve } from "../../src/cli/serve.ts";
 import { createLog } from "../../src/log.ts";
 import { loadSettings } from "../../src/settings/settings.ts";
+import { NO_LOCAL_MODELS } from "../../test/support/embedding-server.ts";
 import { startModelServer } from "../../test/support/model-server.ts";
 import { startPaperServices } from "../../test/support/paper-services.ts";
 import { honestReply } from "../../test/support/scripted-model.ts";
@@ -13,7 +14,7 @@ import { startSlack } from "../../test/support/slack/start-slack.ts";
 const ONE_BUSY_PERSON = { CARREL_REQUESTS_PER_MINUTE: "10000", CARREL_DAILY_TOKENS: "1000000000" };
 
 /** The real server on a new managed database, with Slack's real rate limits and a scripted model. */
-export async function startBenchCarrel(modelOptions) {
+export async function startBenchCarrel(modelOptions, encoderEnv = NO_LOCAL_MODELS) {
   const folder = await mkdtemp(join(tmpdir(), "carrel-bench-"));
   const chat = await startSlack({ paceFactor: 1 });
   const model = await startModelServer({ reply: honestReply, ...modelOptions });
@@ -23,6 +24,7 @@ export async function startBenchCarrel(modelOptions) {
     ...papers.env,
     ...chat.env,
     ...model.env,
+    ...encoderEnv,
     ...ONE_BUSY_PERSON,
     CARREL_PACE_FACTOR: "1",
     CARREL_CONTEXT_TOKENS: String(modelOptions.contextTokens),

@@ -4,6 +4,7 @@ import { createInbox } from "../chat/inbox.ts";
 import { Outbox } from "../chat/outbox.ts";
 import { registry } from "../commands/registry.ts";
 import { createParser } from "../documents/parser.ts";
+import { createEncoders } from "../models/encoders/encoders.ts";
 import { createModels } from "../models/models.ts";
 import type { Services } from "../services.ts";
 import type { Settings } from "../settings/settings.ts";
@@ -42,6 +43,7 @@ export async function wire({ settings, log, lane, willParse, ...wiring }: Wiring
     queue: new Queue(base.db, lane.name, lane.passing),
     outbox: new Outbox(base.db, settings, adapters),
     models: createModels(base),
+    encoders: createEncoders(base),
     sources: createSources(base),
   };
   await services.queue.work(services, registry.jobs);
@@ -52,7 +54,7 @@ export async function wire({ settings, log, lane, willParse, ...wiring }: Wiring
     async stop(graceMs = 0) {
       await Promise.allSettled(adapters.map((adapter) => adapter.stop()));
       await services.queue.stop(graceMs);
-      await parser.close();
+      await Promise.all([parser.close(), services.encoders.close()]);
       await database.close();
     },
   };

@@ -106,7 +106,7 @@ export class Endpoint {
     }
     if (status === 401 || status === 403) return new CarrelError("model_auth", modelWords.auth(provider));
     // Older llama.cpp servers answer 500 to a format or a length that they cannot take.
-    const permanent = /response_format|json_schema|context (size|length)/i.test(reason);
+    const permanent = /response_format|json_schema|context (size|length)|too large to process/i.test(reason);
     if ([408, 409, 429].includes(status) || (status >= 500 && !permanent)) {
       const wording = status === 429 ? modelWords.busy(provider) : modelWords.unavailable(provider, `HTTP ${status}`);
       return new CarrelError("model_unavailable", wording, { ...TEMPORARY, retryAfterMs: retryAfterMs(headers) });

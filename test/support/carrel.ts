@@ -4,6 +4,7 @@ import { serve } from "../../src/cli/serve.ts";
 import { createLog } from "../../src/log.ts";
 import { loadSettings } from "../../src/settings/settings.ts";
 import { emptyDatabaseUri } from "./database.ts";
+import { NO_LOCAL_MODELS, startEmbeddingServer } from "./embedding-server.ts";
 import { startModelServer } from "./model-server.ts";
 import { startPaperServices } from "./paper-services.ts";
 import { honestReply } from "./scripted-model.ts";
@@ -14,17 +15,21 @@ export const QUICK = { CARREL_RETRY_MS: "20", CARREL_PACE_FACTOR: "0.02" };
 /**
  * Runs the real `serve` in this process against stand-ins, until the test ends.
  * `platform` is a driver or a list of them; `model` is "honest", a reply function, or absent for no model.
+ * `embeddings` is true, or the options of `startEmbeddingServer`; without it, search is by words alone.
  * Set CARREL_LOG_LEVEL to see the log.
  */
-export async function startCarrel({ platform, env = {}, model: reply }) {
+export async function startCarrel({ platform, env = {}, model: reply, embeddings: embedding = undefined }) {
   const papers = await startPaperServices();
   const model = reply && (await startModelServer({ reply: reply === "honest" ? honestReply : reply }));
+  const embeddings = embedding && (await startEmbeddingServer(embedding === true ? {} : embedding));
   const platforms = Object.assign({}, ...[platform].flat().map((driver) => driver.env));
   const environment = {
     ...QUICK,
     MONGODB_URI: await emptyDatabaseUri(),
     ...papers.env,
     ...model?.env,
+    ...NO_LOCAL_MODELS,
+    ...embeddings?.env,
     ...platforms,
     ...env,
   };
@@ -36,11 +41,12 @@ export async function startCarrel({ platform, env = {}, model: reply }) {
   let running = await start();
   onTestFinished(async () => {
     await running.stop();
-    await Promise.all([papers.close(), model?.close()]);
+    await Promise.all([papers.close(), model?.close(), embeddings?.close()]);
   });
   return {
     papers,
     model,
+    embeddings,
     environment,
     get services() {
       return running.services;

@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
+import { NO_LOCAL_MODELS } from "./embedding-server.ts";
 import { ROOT } from "./shared.ts";
 
 export async function tempFolder() {
@@ -17,7 +18,10 @@ export async function tempFolder() {
 export function spawnCarrel(args, { env, cwd }) {
   const { PATH, HOME, SystemRoot, CARREL_MONGOD, CARREL_CACHE_DIR } = process.env;
   const base = { PATH, HOME, SystemRoot, CARREL_MONGOD, CARREL_CACHE_DIR, CARREL_DATA_DIR: join(cwd, "data") };
-  return spawn(process.execPath, [join(ROOT, "bin", "carrel.js"), ...args], { cwd, env: { ...base, ...env } });
+  return spawn(process.execPath, [join(ROOT, "bin", "carrel.js"), ...args], {
+    cwd,
+    env: { ...base, ...NO_LOCAL_MODELS, ...env },
+  });
 }
 
 export async function runCarrel(args, { env, cwd, input = "" }) {
