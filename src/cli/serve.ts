@@ -7,7 +7,7 @@ import { checkpointer } from "../storage/checkpoints.ts";
 import { setupWords } from "../wording/setup.ts";
 import { warmUp } from "../workflows/note/write.ts";
 import { platformsSetUp } from "./platforms.ts";
-import { type Running, wire } from "./wiring.ts";
+import { type Running, type Wiring, wire } from "./wiring.ts";
 
 const LONGEST_RETRY_MS = 300_000;
 
@@ -29,7 +29,11 @@ async function keepStarting({ services, inbox }: Running, adapter: Adapter, sign
 }
 
 /** Starts every platform that has a token. One that is down or badly set up does not stop the others. */
-export async function serve(settings: Settings, log: Logger): Promise<Running> {
+export async function serve(
+  settings: Settings,
+  log: Logger,
+  { parser }: Pick<Wiring, "parser"> = {},
+): Promise<Running> {
   const platforms = platformsSetUp(settings);
   if (platforms.length === 0) throw new CarrelError("no_platform", setupWords.noPlatform);
   const refusals: unknown[] = [];
@@ -44,6 +48,7 @@ export async function serve(settings: Settings, log: Logger): Promise<Running> {
     log,
     lane: { name: "server" },
     willParse: true,
+    parser,
     async adapters(base) {
       const made = platforms.map(({ name, create }) => create(base).catch((error) => failed(name, error, false)));
       return (await Promise.all(made)).filter((adapter) => adapter !== undefined);

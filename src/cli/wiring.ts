@@ -3,7 +3,7 @@ import type { Adapter, Inbox } from "../chat/adapter.ts";
 import { createInbox } from "../chat/inbox.ts";
 import { Outbox } from "../chat/outbox.ts";
 import { registry } from "../commands/registry.ts";
-import { createParser } from "../documents/parser.ts";
+import { createParser, type Parser } from "../documents/parser.ts";
 import { createEncoders } from "../models/encoders/encoders.ts";
 import { createModels } from "../models/models.ts";
 import type { Services } from "../services.ts";
@@ -19,6 +19,8 @@ export interface Wiring {
   adapters(base: Pick<Services, "db" | "settings" | "log">): Promise<Adapter[]> | Adapter[];
   /** Starts the parser while the database opens, for a process that is about to read. */
   willParse?: boolean;
+  /** A parser that outlives this Carrel, and is closed by whoever made it. */
+  parser?: Parser | undefined;
 }
 
 export interface Running {
@@ -31,7 +33,7 @@ export interface Running {
 
 /** Puts one Carrel process together and starts its workers. Adapters are made, but not yet listening. */
 export async function wire({ settings, log, lane, willParse, ...wiring }: Wiring): Promise<Running> {
-  const parser = createParser(settings);
+  const parser = wiring.parser ?? createParser(settings);
   if (willParse) parser.warm();
   const database = await openDatabase(settings, (line) => process.stderr.write(`${line}\n`));
   const base = { settings, log, db: database.db };
@@ -54,7 +56,7 @@ export async function wire({ settings, log, lane, willParse, ...wiring }: Wiring
     async stop(graceMs = 0) {
       await Promise.allSettled(adapters.map((adapter) => adapter.stop()));
       await services.queue.stop(graceMs);
-      await Promise.all([parser.close(), services.encoders.close()]);
+      await Promise.all([wiring.parser ? undefined : parser.close(), services.encoders.close()]);
       await database.close();
     },
   };

@@ -86,7 +86,7 @@ test("the calculator's results count, rounded or not", () => {
   expect(verdict("3 and 7", "42.9%")).toBe("figure_not_found");
 });
 
-test("any two spellings agree exactly when their values do", () => {
+test("any two spellings agree exactly when their values do", async () => {
   const spelling = fc.constantFrom(
     (n) => `${n}M`,
     (n) => `${n} million`,
@@ -100,5 +100,5 @@ test("any two spellings agree exactly when their values do", () => {
     expect(verdict(one(n), other(n))).toBe("ok");
     for (const wrong of [n + 1, n * 10, -n]) expect(verdict(one(n), other(wrong))).toBe("figure_not_found");
   });
-  fc.assert(property, { seed: 2, numRuns: 200 });
+  await fc.assert(property, { seed: 2, numRuns: 200 });
 });

@@ -179,8 +179,8 @@ describe.each([
     .map((list) => list.join(space));
   const holds = (...parts) => fc.assert(fc.property(...parts), { seed: 2, numRuns: 200 });
 
-  test("any true span passes, on the page where it starts", () => {
-    holds(words, words, words, fc.nat(999), fc.nat(120), (lead, middle, tail, number, offset) => {
+  test("any true span passes, on the page where it starts", async () => {
+    await holds(words, words, words, fc.nat(999), fc.nat(120), (lead, middle, tail, number, offset) => {
       const quote = `${middle} ${number} ${tail}`;
       const text = `${lead} ${quote} ${lead}`;
       const [citation] = check(paper([{ text, page: 1, breaks: [{ offset, page: 2 }] }]), quote.toUpperCase()).claim
@@ -189,7 +189,7 @@ describe.each([
     });
   });
 
-  test("any change of digit, point, sign, exponent or negation fails, either way round", () => {
+  test("any change of digit, point, sign, exponent or negation fails, either way round", async () => {
     const changes = fc.constantFrom(
       (a, b) => [`${a}${b}`, `${a}${(b + 1) % 10}`],
       (a, b) => [`${a}.${b}`, `${a}${b}`],
@@ -199,7 +199,7 @@ describe.each([
       (a) => [`< ${a}`, `> ${a}`],
       (a) => [`${negation} ${a}`, `${a}`],
     );
-    holds(words, words, changes, fc.nat(999), fc.nat(9), (lead, tail, change, a, b) => {
+    await holds(words, words, changes, fc.nat(999), fc.nat(9), (lead, tail, change, a, b) => {
       const [one, other] = change(a, b).map((middle) => `${lead}${space}${middle} ${tail}`);
       expect([check(one, one).ok, check(one, other).ok, check(other, one).ok]).toEqual([true, false, false]);
       const [whole, changed] = change(a, b).map((opening) => `${opening} ${tail}`);

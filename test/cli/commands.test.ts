@@ -53,14 +53,12 @@ test("a sensitive file needs --send before it goes to a remote model, whose key 
     CARREL_MODEL_REMOTE: "true",
     CARREL_LOG_LEVEL: "debug",
   });
-  await writeFile(
-    join(cwd, "cv.pdf"),
-    await textPdf([["Curriculum Vitae", "We propose a method that predicts how proteins fold in two laboratories."]]),
-  );
+  await writeFile(join(cwd, "cv.pdf"), await textPdf([["Curriculum Vitae", ...SAMPLE.introduction, ...SAMPLE.method]]));
   const refused = await run(["read", "cv.pdf"]);
   expect([refused.status, model.calls.length]).toEqual([1, 0]);
   expect(refused.stderr).toContain("--send");
-  expect((await run(["read", "cv.pdf", "--send"])).status).toBe(0);
+  const sent = await run(["read", "cv.pdf", "--send"]);
+  expect(sent.status, sent.stderr).toBe(0);
   expect(model.calls.length).toBeGreaterThan(0);
   expect(await readFile(join(cwd, "data", "carrel.log"), "utf8")).not.toContain("very-secret");
 });

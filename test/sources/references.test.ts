@@ -114,11 +114,11 @@ test("finds papers in a sentence, but not other numbers and links", () => {
   expect(findPaperRefs(text).map(describeRef)).toEqual(["arXiv:1706.03762", "doi:10.1000/x_1"]);
 });
 
-test("an id is found whatever stands around it, and no text throws", () => {
+test("an id is found whatever stands around it, and no text throws", async () => {
   const noise = fc.array(fc.oneof(fc.string(), fc.constantFrom('"', "“", ";", "\n", "\uE000", "%", "10.1/", "用")));
   const property = fc.property(noise, noise, (before, after) => {
     const { refs } = parseReadRequest(`${before.join("")} arXiv:1706.03762 ${after.join("")}`);
     expect(refs.map(refKey)).toContain(A);
   });
-  fc.assert(property, { seed: 2, numRuns: 500 });
+  await fc.assert(property, { seed: 2, numRuns: 500 });
 });

@@ -8,6 +8,7 @@ import { NO_LOCAL_MODELS, startEmbeddingServer } from "./embedding-server.ts";
 import { startModelServer } from "./model-server.ts";
 import { startPaperServices } from "./paper-services.ts";
 import { honestReply } from "./scripted-model.ts";
+import { warmParser } from "./warm-parser.ts";
 
 /** Waits short enough for tests. The stand-ins scale their rate limits to match. */
 export const QUICK = { CARREL_RETRY_MS: "20", CARREL_PACE_FACTOR: "0.02" };
@@ -36,7 +37,8 @@ export async function startCarrel({ platform, env = {}, model: reply, embeddings
   const start = () => {
     const { CARREL_LOG_LEVEL } = process.env;
     const settings = loadSettings({ CARREL_LOG_LEVEL, ...environment });
-    return serve(settings, CARREL_LOG_LEVEL ? createLog(settings, "stderr") : pino({ level: "error" }));
+    const log = CARREL_LOG_LEVEL ? createLog(settings, "stderr") : pino({ level: "error" });
+    return serve(settings, log, { parser: warmParser(settings) });
   };
   let running = await start();
   onTestFinished(async () => {

@@ -10,7 +10,7 @@ const plain = (span) => (span.text ?? span).length;
 const marked = (span) => (span.text ?? span).replace(/[<>&]/g, "&...;").length + (span.kind ? 7 : 0);
 const kinds = (spans) => spans.map((span) => (span.kind?.[0] ?? "-").repeat(plain(span))).join("");
 
-test("pieces fit, and keep every character with its formatting", () => {
+test("pieces fit, and keep every character with its formatting", async () => {
   const holds = (given, limit) => {
     const spans = cleanSpans(given);
     const pieces = splitSpans(spans, limit, marked);
@@ -18,7 +18,7 @@ test("pieces fit, and keep every character with its formatting", () => {
     expect(plainText(pieces.flat())).toBe(plainText(spans));
     expect(kinds(pieces.flat())).toBe(kinds(spans));
   };
-  fc.assert(fc.property(hostileSpans, fc.integer({ min: 20, max: 2000 }), holds), { seed: 3, numRuns: 300 });
+  await fc.assert(fc.property(hostileSpans, fc.integer({ min: 20, max: 2000 }), holds), { seed: 3, numRuns: 300 });
 });
 
 test.each([

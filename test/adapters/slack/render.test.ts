@@ -8,7 +8,7 @@ import { hostileCard, wordsOf } from "../hostile-cards.ts";
 const shown = (card) => renderCard(card).map(readMessage);
 const squeezed = (text) => text.replace(/[\s•]/g, "");
 
-test("no card pings anyone, breaks a limit, loses text or loses a button", () => {
+test("no card pings anyone, breaks a limit, loses text or loses a button", async () => {
   const holds = (card) => {
     const parts = renderCard(card);
     const messages = parts.map(readMessage);
@@ -20,7 +20,7 @@ test("no card pings anyone, breaks a limit, loses text or loses a button", () =>
     const values = messages.flatMap((message) => message.buttons.map((button) => button.element.value));
     expect(values).toEqual(card.buttons.map((button) => button.id));
   };
-  fc.assert(fc.property(hostileCard, holds), { seed: 2, numRuns: 200 });
+  await fc.assert(fc.property(hostileCard, holds), { seed: 2, numRuns: 200 });
 });
 
 test("the checker does see pings and markup in careless output", () => {
