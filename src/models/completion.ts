@@ -38,7 +38,7 @@ export async function complete(
     const body = requestBody(asked, settings, call);
     try {
       tried.add(JSON.stringify(body));
-      const exchange = { body, timeoutMs: settings.CARREL_MODEL_TIMEOUT_MS, signal: call.signal };
+      const exchange = { body, timeoutMs: endpoint.replyTimeoutMs, signal: call.signal };
       const completion = completionSchema.safeParse(
         await endpoint.send(`${profile.baseUrl}/chat/completions`, exchange),
       );

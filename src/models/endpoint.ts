@@ -9,6 +9,12 @@ const ATTEMPTS = 3;
 /** A longer wait is left to the queue. */
 const LONGEST_WAIT_MS = 30_000;
 const REASON_LENGTH = 200;
+const HOSTED_TIMEOUT_MS = 300_000;
+/** A model on this machine's CPU may need many minutes for one prompt, and serves its calls in turn. */
+const LOOPBACK_TIMEOUT_MS = 3_600_000;
+
+/** It is not tried again: the server would start from nothing, and take as long. */
+class TimedOut extends CarrelError {}
 
 /** The server understood the request and said no. Its reason may show how to ask instead. */
 export class Rejection extends CarrelError {
@@ -35,6 +41,7 @@ export class Endpoint {
   readonly baseUrl: string;
   readonly provider: string;
   readonly loopback: boolean;
+  readonly replyTimeoutMs: number;
   readonly #settings: Settings;
   #client: Promise<OpenAI> | undefined;
 
@@ -43,6 +50,7 @@ export class Endpoint {
     this.baseUrl = url.origin + url.pathname.replace(/(\/chat\/completions)?\/*$/, "");
     this.provider = url.hostname === new URL(OPENAI_URL).hostname ? "OpenAI" : url.hostname;
     this.loopback = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname);
+    this.replyTimeoutMs = settings.CARREL_MODEL_TIMEOUT_MS ?? (this.loopback ? LOOPBACK_TIMEOUT_MS : HOSTED_TIMEOUT_MS);
     this.#settings = settings;
   }
 
@@ -53,7 +61,7 @@ export class Endpoint {
       } catch (error) {
         if (!(error instanceof CarrelError && error.temporary) || attempt >= (exchange.attempts ?? ATTEMPTS))
           throw error;
-        if ((error.retryAfterMs ?? 0) > LONGEST_WAIT_MS) throw error;
+        if (error instanceof TimedOut || (error.retryAfterMs ?? 0) > LONGEST_WAIT_MS) throw error;
         const backoffMs = this.#settings.CARREL_RETRY_MS * 2 ** (attempt - 1) * (1 + Math.random() / 4);
         await sleep(Math.max(backoffMs, error.retryAfterMs ?? 0), undefined, { signal: exchange.signal });
       }
@@ -70,7 +78,7 @@ export class Endpoint {
       return await (body ? client.post(url, options) : client.get(url, options));
     } catch (error) {
       signal?.throwIfAborted();
-      if (deadline.aborted) throw new CarrelError("model_unavailable", modelWords.timedOut(this.provider), TEMPORARY);
+      if (deadline.aborted) throw new TimedOut("model_unavailable", modelWords.timedOut(this.provider), TEMPORARY);
       throw await this.#explain(error);
     }
   }

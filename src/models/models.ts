@@ -15,11 +15,19 @@ import { checkBudget, modelUsage, type Payer } from "./usage.ts";
 export { ModelReplyError } from "./reply.ts";
 export { forgetModelReplies } from "./saved-replies.ts";
 
+/** One run's departure from the settings. The server stays the same, and so does what may be sent to it. */
+export interface ModelChoice {
+  name?: string;
+  reasoningEffort?: string;
+}
+
 export interface Models {
   /** Charged to no one. Absent when no model is set up. */
   writer?: ChatModel;
   /** The same model, drawing on one person's daily budget. */
-  writerFor(payer: Payer): ChatModel | undefined;
+  writerFor(payer: Payer, choice?: ModelChoice): ChatModel | undefined;
+  /** The model for routing and triage, on the same server. It is the writer unless another is named. */
+  cheapFor(payer: Payer, choice?: ModelChoice): ChatModel | undefined;
   /** The model that reads pictures, on the same server. Absent unless one is named. */
   visionFor(payer: Payer): ChatModel | undefined;
 }
@@ -36,18 +44,27 @@ const IMAGE_TOKENS = 1500;
 export function createModels(needs: ModelNeeds): Models {
   const { settings } = needs;
   if (!settings.OPENAI_API_KEY && !settings.OPENAI_BASE_URL) {
-    return { writerFor: () => undefined, visionFor: () => undefined };
+    return { writerFor: () => undefined, cheapFor: () => undefined, visionFor: () => undefined };
   }
   const endpoint = new Endpoint(settings);
   const limit = pLimit(settings.CARREL_MODEL_CALLS_AT_ONCE);
-  const writer = connect(needs, endpoint, limit);
-  const vision = settings.CARREL_VISION_MODEL
-    ? connect({ ...needs, settings: { ...settings, CARREL_MODEL: settings.CARREL_VISION_MODEL } }, endpoint, limit)
-    : undefined;
+  // What is learnt of the server is kept for each model that is asked for.
+  const connected = new Map<string, ReturnType<typeof connect>>();
+  function chosen(usual: string | undefined, payer?: Payer, choice: ModelChoice = {}): ChatModel {
+    const change = {
+      CARREL_MODEL: choice.name ?? usual,
+      CARREL_REASONING_EFFORT: choice.reasoningEffort ?? settings.CARREL_REASONING_EFFORT,
+    };
+    const key = JSON.stringify(change);
+    const model = connected.get(key) ?? connect({ ...needs, settings: { ...settings, ...change } }, endpoint, limit);
+    connected.set(key, model);
+    return model(payer && { personId: payer.personId, channel: payer.channel });
+  }
   return {
-    writer: writer(),
-    writerFor: ({ personId, channel }) => writer({ personId, channel }),
-    visionFor: ({ personId, channel }) => vision?.({ personId, channel }),
+    writer: chosen(settings.CARREL_MODEL),
+    writerFor: (payer, choice) => chosen(settings.CARREL_MODEL, payer, choice),
+    cheapFor: (payer, choice) => chosen(settings.CARREL_CHEAP_MODEL ?? settings.CARREL_MODEL, payer, choice),
+    visionFor: (payer) => (settings.CARREL_VISION_MODEL ? chosen(settings.CARREL_VISION_MODEL, payer) : undefined),
   };
 }
 
@@ -92,7 +109,8 @@ function connect({ settings, db, log }: ModelNeeds, endpoint: Endpoint, limit: L
 
   async function ask<Reply>(call: ModelCall<Reply>, payer: Payer | undefined): Promise<Reply> {
     if (call.image) return call.schema.parse(await limit(() => spend(call, payer)));
-    const key = fingerprint(call.requestId, call.purpose, call.messages, wireSchema(call.schema));
+    const asked = [settings.CARREL_MODEL, settings.CARREL_REASONING_EFFORT];
+    const key = fingerprint(call.requestId, asked, call.purpose, call.messages, wireSchema(call.schema));
     const saved = await savedReply(db, key);
     if (saved !== undefined) return call.schema.parse(saved);
     const reply = await limit(() => spend(call, payer));

@@ -133,12 +133,29 @@ test("a short outage is ridden out; a long wait, a silence and a closed server a
   server.fail(429, 1, undefined, { "retry-after": "120" });
   await expect(writer.ask(call("b"))).rejects.toMatchObject({ temporary: true, retryAfterMs: 120_000 });
   server.latencyMs = 60_000;
-  await expect(start({ CARREL_MODEL_TIMEOUT_MS: "30" }).writer.ask(call("c"))).rejects.toThrow("took too long");
+  const sent = server.requests.length;
+  await expect(start({ CARREL_MODEL_TIMEOUT_MS: "300" }).writer.ask(call("c"))).rejects.toThrow("took too long");
+  expect(server.requests.length - sent).toBeLessThanOrEqual(1);
   await expect(writer.ask({ ...call("d"), signal: AbortSignal.timeout(50) })).rejects.toMatchObject({
     name: "TimeoutError",
   });
   await server.close();
   await expect(start().writer.contextTokens()).rejects.toThrow("ECONNREFUSED");
+});
+
+test("the cheap model, and one run's own choice, are asked by name and keep their replies apart", async () => {
+  const { server, start } = await setUp({ flavour: "llama.cpp" });
+  const models = start({ CARREL_MODEL: "strong", CARREL_CHEAP_MODEL: "cheap" });
+  const payer = { personId: "u1" };
+  await models.cheapFor(payer).ask(call());
+  await models.cheapFor(payer, { name: "other", reasoningEffort: "high" }).ask(call());
+  await models.writerFor(payer).ask(call());
+  const asked = server.requests.map(({ model, reasoning_effort }) => [model, reasoning_effort]);
+  expect(asked).toEqual([
+    ["cheap", undefined],
+    ["other", "high"],
+    ["strong", undefined],
+  ]);
 });
 
 test("keys and prompts reach neither errors nor the log", async () => {
