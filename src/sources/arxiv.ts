@@ -8,6 +8,7 @@ import { type Catalogue, type Lookup, searchWords, withQuery } from "./catalogue
 import { isPdf, type Pdf } from "./download.ts";
 import { type HttpGet, outage, type Pacing } from "./http.ts";
 import type { ArxivRef } from "./identifiers.ts";
+import type { Sources } from "./record.ts";
 import { describeRef } from "./references.ts";
 
 const service = "arXiv";
@@ -21,9 +22,15 @@ const STOP_WORDS = new Set(
 
 export interface Arxiv extends Catalogue {
   byArxivId: Lookup;
+  search: Sources["searchArxiv"];
   fetchPdf(ref: ArxivRef, signal: AbortSignal): Promise<{ pdf: Pdf; version: number | undefined }>;
   fetchHtml(ref: Required<ArxivRef>, signal: AbortSignal): Promise<string | undefined>;
 }
+
+const allWordsIn = (field: string, text: string): string =>
+  searchWords(text)
+    .flatMap((word) => (STOP_WORDS.has(word) ? [] : [`${field}:${word}`]))
+    .join(" AND ");
 
 export const versionedId = ({ id, version }: ArxivRef): string => (version ? `${id}v${version}` : id);
 
@@ -83,9 +90,13 @@ export function createArxiv(settings: Settings, get: HttpGet): Arxiv {
     name: service,
     byArxivId: (id, signal) => query({ id_list: id }, signal).then(records),
     async byTitle(title, signal) {
-      const terms = searchWords(title).flatMap((word) => (STOP_WORDS.has(word) ? [] : [`ti:${word}`]));
-      if (terms.length === 0) return [];
-      return records(await query({ search_query: terms.join(" AND "), max_results: "10" }, signal));
+      const search_query = allWordsIn("ti", title);
+      return search_query ? records(await query({ search_query, max_results: "10" }, signal)) : [];
+    },
+    async search({ words, newestFirst, most }, signal) {
+      const search_query = allWordsIn("all", words);
+      const order = { sortBy: newestFirst ? "submittedDate" : "relevance", sortOrder: "descending" };
+      return search_query ? records(await query({ search_query, max_results: String(most), ...order }, signal)) : [];
     },
     async fetchHtml(ref, signal) {
       const path = `/html/${versionedId(ref)}`;

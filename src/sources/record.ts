@@ -31,11 +31,19 @@ export interface FetchedPaper {
   pdf?: { bytes: Uint8Array; url: string };
 }
 
+export interface ArxivSearch {
+  words: string;
+  newestFirst: boolean;
+  most: number;
+}
+
 /** The outside world of papers. Methods throw a `CarrelError`; an outage is `temporary`, never an empty result. */
 export interface Sources {
   fetchPaper(ref: Exclude<PaperRef, { kind: "title" }>, signal: AbortSignal): Promise<FetchedPaper>;
   /** At most five candidates, the best first. `certain` says that the first is the one meant. */
   findByTitle(title: string, signal: AbortSignal): Promise<{ candidates: PaperRecord[]; certain: boolean }>;
+  /** arXiv's papers that have all of these words. The words are never read as search syntax. */
+  searchArxiv(search: ArxivSearch, signal: AbortSignal): Promise<PaperRecord[]>;
   /** Metadata alone. It may wait for a turn at arXiv, so call it when a paper came without a record and no one waits. */
   fetchRecord?(ref: Extract<PaperRef, { kind: "arxiv" | "doi" }>, signal: AbortSignal): Promise<PaperRecord>;
   /** arXiv's HTML of one version, or nothing if it has none. It too waits for a turn. */

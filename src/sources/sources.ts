@@ -181,6 +181,7 @@ export function createSources({ settings, db, log }: { settings: Settings; db: D
         return ref.kind === "doi" ? fetchDoi(search, ref.doi) : fetchLink(search, ref.url);
       }),
     fetchRecord: (ref, signal) => run(signal, (search) => fetchRecord(search, ref)),
+    searchArxiv: shared.arxiv.search,
     fetchArxivHtml: shared.arxiv.fetchHtml,
     findByTitle: (title, signal) => run(signal, (search) => findByTitle(search, title)),
   };

@@ -103,7 +103,7 @@ export async function startPaperServices() {
     "arxiv-api": (_path, query) =>
       query.get("id_list")
         ? atom([preprint(query.get("id_list"))].filter(Boolean))
-        : atom(search(latest(), query.get("search_query").replace(/ti:| AND /g, " "))),
+        : atom(search(latest(), query.get("search_query").replace(/ti:|all:| AND /g, " "))),
     crossref: (path, query) =>
       path === "/works"
         ? json({ message: { items: search(works, query.get("query.bibliographic")).map(asCrossref) } })
