@@ -23,7 +23,8 @@ export async function startCarrel({ platform, env = {}, model: reply, embeddings
   const papers = await startPaperServices();
   const model = reply && (await startModelServer({ reply: reply === "honest" ? honestReply : reply }));
   const embeddings = embedding && (await startEmbeddingServer(embedding === true ? {} : embedding));
-  const platforms = Object.assign({}, ...[platform].flat().map((driver) => driver.env));
+  const envs = [platform].flat().map((driver) => driver.env);
+  const platforms = Object.assign({}, ...envs, { CARREL_ALLOW: envs.map(({ CARREL_ALLOW }) => CARREL_ALLOW).join() });
   const environment = {
     ...QUICK,
     MONGODB_URI: await emptyDatabaseUri(),
