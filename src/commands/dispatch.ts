@@ -1,6 +1,7 @@
 import { allowanceFor, isFirstRefusal, isServed } from "../chat/access.ts";
 import { claimChoice, findIntent, type Intent, reactionIntentId } from "../chat/buttons.ts";
 import type { ReactionEvent } from "../chat/events.ts";
+import { reactionIntent } from "../chat/reactions.ts";
 import type { Arrival } from "../chat/received.ts";
 import type { Turn } from "../chat/turn.ts";
 import { CarrelError } from "../errors.ts";
@@ -40,8 +41,11 @@ function commandRoute(turn: Turn, name: string, command: Command | undefined, in
 
 async function reactionRoute(turn: Turn, event: ReactionEvent): Promise<Route | undefined> {
   const { db, outbox } = turn.services;
-  if (!event.added || event.emoji !== outbox.adapter(event.place).readEmoji) return undefined;
-  const intent = await findIntent(db, reactionIntentId(event.place, event.messageId), event.place);
+  // Each platform has its own emoji for reading an offered link, so that offer is stored under none.
+  const mayAcceptOffer = event.added && event.emoji === outbox.adapter(event.place).readEmoji;
+  const intent =
+    (await reactionIntent(db, event)) ??
+    (mayAcceptOffer ? await findIntent(db, reactionIntentId(event.place, event.messageId), event.place) : null);
   return intent ? intentRoute(turn, intent) : undefined;
 }
 
