@@ -24,7 +24,9 @@ const ROLE_NOTES: Record<Source["role"], string> = {
 
 /** Text from outside, made unable to close the tag around it or to pass for a passage key. */
 export function asData(text: string): string {
-  return text.replace(/<(?=\s*\/?\s*(?:paper|claims|earlier|outline)\b|\|)/gi, "‹").replace(/\[(P\d+)\]/g, "($1)");
+  return text
+    .replace(/<(?=\s*\/?\s*(?:paper|claims|earlier|outline|notes|evidence)\b|\|)/gi, "‹")
+    .replace(/\[(P\d+)\]/g, "($1)");
 }
 
 /** Outside text on one line. Scripts that take more tokens are cut sooner, so that a limit bounds the cost too. */
@@ -41,12 +43,14 @@ function opening(source: Source): string {
 const headingOf = (passage: Passage): string => oneLine(passage.section, TITLE_CHARACTERS);
 
 function body(passage: Passage): string {
-  if (passage.kind !== "table") return asData(passage.text).replace(/\s*\n\s*/g, "\n  ");
+  const label = passage.label && passage.kind !== "caption" ? `(${oneLine(passage.label)}) ` : "";
+  if (passage.kind !== "table") return label + asData(passage.text).replace(/\s*\n\s*/g, "\n  ");
   return `(${passage.label})\n${asData(passage.text).replace(/^/gm, "| ")}`;
 }
 
-export function keyPassages(sources: Source[]): KeyedPassages {
-  const all = sources.flatMap(passagesOf);
+/** `extra` is for what no search covers, such as an entry of the reference list. */
+export function keyPassages(sources: Source[], extra: Passage[] = []): KeyedPassages {
+  const all = [...new Set([...sources.flatMap(passagesOf), ...extra])];
   if (all.length === 0) throw new CarrelError("no_text", noteWords.noText);
   const places = new Map(all.map((passage, index) => [passage, index + 1]));
   const placeOf = (passage: Passage): number => places.get(passage) ?? 0;

@@ -4,6 +4,7 @@ import { judge, saysSomething, tidy } from "../grounding/claims.ts";
 import type { ModelEnv } from "../grounding/env.ts";
 import type { KeyedPassages } from "../grounding/keyed-passages.ts";
 import { askTwice, type Prompt } from "../grounding/model-calls.ts";
+import { temper } from "../grounding/overclaims.ts";
 import { repairClaims } from "../grounding/repair.ts";
 import type { Entry, NoteWork } from "./drafts.ts";
 import type { Slot } from "./note.ts";
@@ -40,7 +41,7 @@ function quotesFalseFigure(text: string, passages: KeyedPassages): boolean {
 function entryFor(slot: Slot, draft: NoteDraft, passages: KeyedPassages): Entry {
   const entry = { slot, tex: bareTex(draft.tex), claim: null, failure: null };
   if (OPINIONS.has(slot) && draft.evidence.length === 0) {
-    const text = tidy(draft.text);
+    const text = temper(tidy(draft.text));
     return quotesFalseFigure(text, passages)
       ? entry
       : { ...entry, claim: { text, standing: "opinion", citations: [] } };

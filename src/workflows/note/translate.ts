@@ -8,6 +8,7 @@ import type { ModelEnv, WorkflowEnv } from "../grounding/env.ts";
 import { asData, oneLine } from "../grounding/keyed-passages.ts";
 import { languageCode, languageName } from "../grounding/languages.ts";
 import { askTwice, inParallel, replyTokens, withinContext } from "../grounding/model-calls.ts";
+import { temper } from "../grounding/overclaims.ts";
 import { claimsOf, mapParts, type Note, type NoteClaim } from "./note.ts";
 
 /** Some scripts take this many times the tokens of English. */
@@ -83,7 +84,8 @@ export async function translateNote(env: WorkflowEnv, note: Note, targetLanguage
     const text = translations.get(claim.text);
     if (!text || text === claim.text) return claim;
     // A translated extract is no longer the paper's words, so it is shown as a claim with its quote.
-    return { ...claim, text, standing: claim.standing === "extract" ? "cited" : claim.standing };
+    if (claim.standing === "extract") return { ...claim, text, standing: "cited" };
+    return { ...claim, text: temper(text, [claim.text, ...claim.citations.map(({ quote }) => quote)]) };
   };
   return {
     ...note,
