@@ -3,9 +3,9 @@ import { intents } from "../chat/buttons.ts";
 import { conversations } from "../chat/conversations.ts";
 import { posts } from "../chat/outbox.ts";
 import { modelUsage } from "../models/usage.ts";
-import { insertOnce } from "../storage/collections.ts";
-import { hold, holdings } from "./holdings.ts";
+import { holdings, moveHolding } from "./holdings.ts";
 import { notes, reviews } from "./notes.ts";
+import { ownNotes } from "./own-notes.ts";
 import { people } from "./people.ts";
 import { libraryOf } from "./scope.ts";
 
@@ -36,14 +36,10 @@ const mergeHoldings: PersonMerger = async (db, fromId, toId) => {
   const sender = { arrayFilters: [{ "sent.addedBy": fromId }] };
   await holdings(db).updateMany({ "files.addedBy": fromId }, { $set: { "files.$[sent].addedBy": toId } }, sender);
   await holdings(db).updateMany({ addedBy: fromId }, { $set: { addedBy: toId } });
-  const owner = libraryOf(toId);
-  for (const { _id, paperId, files, thread } of await holdings(db)
-    .find({ owner: libraryOf(fromId) })
-    .toArray()) {
-    if (await insertOnce(holdings(db).updateOne({ _id }, { $set: { owner } }))) continue;
-    await hold(db, owner, { paperId, personId: toId, files, thread });
-    await holdings(db).deleteOne({ _id });
-  }
+  const reader = { arrayFilters: [{ "read.personId": fromId }] };
+  await holdings(db).updateMany({ "reads.personId": fromId }, { $set: { "reads.$[read].personId": toId } }, reader);
+  const owned = holdings(db).find({ owner: libraryOf(fromId) });
+  for (const holding of await owned.toArray()) await moveHolding(db, holding, { owner: libraryOf(toId) });
 };
 
 const mergeNotes: PersonMerger = async (db, fromId, toId) => {
@@ -51,6 +47,9 @@ const mergeNotes: PersonMerger = async (db, fromId, toId) => {
   await notes(db).updateMany({ owners: from }, { $addToSet: { owners: libraryOf(toId) } });
   await notes(db).updateMany({ owners: from }, { $pull: { owners: from } });
   await notes(db).updateMany({ askedBy: fromId }, { $set: { askedBy: toId } });
+  await ownNotes(db).updateMany({ owners: from }, { $set: { "owners.$": libraryOf(toId) } });
+  await ownNotes(db).updateMany({ personId: fromId }, { $set: { personId: toId } });
+  await reviews(db).updateMany({ editedIn: from }, { $set: { editedIn: libraryOf(toId) } });
   for (const { _id, ...review } of await reviews(db).find({ personId: fromId }).toArray()) {
     const key = { personId: toId, noteId: review.noteId };
     const other = await reviews(db).findOne(key, { projection: { _id: 0 } });

@@ -30,6 +30,8 @@ export interface Review {
   reason?: string;
   /** The person's own version, which stands in place of the note. */
   edited?: string;
+  /** The library or shelf where that version was typed. No other channel may see it. */
+  editedIn?: string;
   reviewedAt: Date;
 }
 
@@ -70,7 +72,7 @@ export async function reviewNote(
   { _id: noteId, fileIds }: StoredNote,
   review: Pick<Review, "verdict" | "reason" | "edited">,
 ): Promise<void> {
-  const update = { $set: { ...review, fileIds, reviewedAt: new Date() } };
+  const update = { $set: { ...review, editedIn: review.edited && scope.home, fileIds, reviewedAt: new Date() } };
   await reviews(db).updateOne({ personId: scope.personId, noteId }, update, { upsert: true });
   if (review.verdict === "saved") await notes(db).updateOne({ _id: noteId }, { $addToSet: { owners: scope.library } });
 }

@@ -9,6 +9,7 @@ import type { Scope } from "./scope.ts";
 
 /** A paper as one scope sees it. */
 export interface Shelved {
+  /** With the corrections of the first holding. */
   paper: Paper;
   /** The paper's title, or the name of its file when it has none. */
   title: string;
@@ -20,17 +21,14 @@ export interface Shelved {
 /** With `pointedTo`, the asker's own public papers count too, even in a channel. */
 function visibleHoldings(db: Db, scope: Scope, filter: Filter<Holding>, pointedTo: boolean, limit?: number) {
   const inScope = { $in: ["$owner", { $literal: scope.owners }] };
+  const ifInScope = (field: keyof Holding) => [field, { $cond: [inScope, `$${field}`, "$$REMOVE"] }];
+  const personal = (["thread", "reads", "tags", "starred", "status", "correction"] as const).map(ifInScope);
   const publicFiles = { $filter: { input: "$files", cond: { $not: "$$this.private" } } };
   return holdings(db)
     .aggregate<Holding>([
       { $match: { ...filter, owner: { $in: pointedTo ? [...scope.owners, scope.library] : scope.owners } } },
       { $sort: { readAt: -1 } },
-      {
-        $set: {
-          files: { $cond: [inScope, "$files", publicFiles] },
-          thread: { $cond: [inScope, "$thread", "$$REMOVE"] },
-        },
-      },
+      { $set: { files: { $cond: [inScope, "$files", publicFiles] }, ...Object.fromEntries(personal) } },
       { $match: { $expr: { $or: [inScope, { $gt: [{ $size: "$files" }, 0] }] } } },
       ...(limit ? [{ $limit: limit }] : []),
     ])
@@ -44,9 +42,10 @@ async function gather(db: Db, scope: Scope, found: Holding[]): Promise<Shelved[]
     .toArray();
   const recordOf = new Map(records.map((paper) => [paper._id, paper]));
   return [...byPaper].flatMap(([paperId, group]) => {
-    const paper = recordOf.get(paperId);
-    if (!paper) return [];
+    const record = recordOf.get(paperId);
+    if (!record) return [];
     const ownFirst = group.toSorted((a, b) => Number(b.owner === scope.home) - Number(a.owner === scope.home));
+    const paper = { ...record, ...ownFirst[0]?.correction };
     // The scope's own files come last, so that they are the latest and their guards win.
     const files = [...new Map(ownFirst.toReversed().flatMap((held) => held.files.map((f) => [f.fileId, f]))).values()];
     return [{ paper, title: paper.title || files[0]?.name || paper._id, files, holdings: ownFirst }];

@@ -42,3 +42,41 @@ export const libraryWords = {
     zh: `已清除该文件、其文本和笔记，以及我发的相关消息。${messagesLeft > 0 ? `有 ${messagesLeft} 条消息我无法删除，可请管理员处理。` : ""}你自己的那份未作改动。`,
   }),
 };
+
+export const queryWords = {
+  mine: { en: "yours", zh: "你的" },
+  lab: { en: "on the lab's shelves", zh: "实验室书架上的" },
+  period: (first: string | undefined, last: string | undefined): Phrase => {
+    if (!last) return { en: `read since ${first}`, zh: `${first} 以来读的` };
+    if (!first) return { en: `read by ${last}`, zh: `${last} 及之前读的` };
+    if (first === last) return { en: `read on ${first}`, zh: `${first} 读的` };
+    return { en: `read from ${first} to ${last}`, zh: `${first} 至 ${last} 读的` };
+  },
+  year: (year: number): Phrase => ({ en: `published in ${year}`, zh: `${year} 年发表` }),
+  author: (name: string): Phrase => ({ en: `by ${name}`, zh: `作者 ${name}` }),
+  tag: (tag: string): Phrase => ({ en: `tagged ${tag}`, zh: `标签 ${tag}` }),
+  starred: { en: "starred by you", zh: "你加了星标" },
+  topic: (topic: string): Phrase => ({
+    en: `“${topic}” in the title, abstract or tags`,
+    zh: `标题、摘要或标签含“${topic}”`,
+  }),
+  latest: (amount: number): Phrase => ({ en: `the latest ${amount}`, zh: `最近 ${amount} 篇` }),
+  matches: (total: number): Phrase => ({ en: count(total, "paper"), zh: `共 ${total} 篇` }),
+  noMatch: (library: string): Phrase => ({
+    en: `No papers match. \`${library} search WORDS\` looks inside papers and notes.`,
+    zh: `没有符合条件的论文。\`${library} search 关键词\` 可搜索论文全文和笔记。`,
+  }),
+  nothingShared: (library: string): Phrase => ({
+    en: `No channel shares its shelf with you yet. A channel's admin can, with \`${library} share\` there.`,
+    zh: `还没有频道向你共享书架。频道管理员可在频道里用 \`${library} share\` 共享。`,
+  }),
+  shown: (first: number, last: number, total: number): Phrase => ({
+    en: `${first}–${last} of ${total}, the latest first.`,
+    zh: `第 ${first}–${last} 篇，共 ${total} 篇，最近的在前。`,
+  }),
+  pastTheEnd: (pages: number): Phrase => ({
+    en: `That list has only ${count(pages, "page")}.`,
+    zh: `该列表只有 ${pages} 页。`,
+  }),
+  more: { en: "More", zh: "更多" },
+};

@@ -1,3 +1,4 @@
+import { morePapersAction } from "../../library/query-card.ts";
 import { removeAction } from "../../workflows/review/remove.ts";
 import type { Feature } from "../command.ts";
 import { library } from "../library.ts";
@@ -5,5 +6,5 @@ import { remove } from "../remove.ts";
 
 export const shelves: Feature = {
   commands: [library, remove],
-  actions: [removeAction],
+  actions: [removeAction, morePapersAction],
 };

@@ -1,0 +1,100 @@
+import { type Card, code, context, heading, list, notice, type Span } from "../chat/cards.ts";
+import type { Turn } from "../chat/turn.ts";
+import type { Action } from "../commands/command.ts";
+import { libraryWords, queryWords } from "../wording/library.ts";
+import { statusNames } from "../wording/marks.ts";
+import type { Phrase } from "../wording/phrase.ts";
+import { titleSpan } from "../workflows/read/paper-card.ts";
+import { marksOf } from "./marks.ts";
+import { type LibraryPage, type LibraryQuery, PAGE_SIZE, queryLibrary } from "./query.ts";
+import type { Shelved } from "./shelf.ts";
+
+/** In the time zone where Carrel runs, as periods are. */
+export const dayOf = (date: Date): string => date.toLocaleDateString("sv-SE");
+
+/** The uploads among these papers: pass them as a post's `fileIds`, so that it is erased with them. */
+export const uploadsAmong = (papers: Shelved[]): string[] =>
+  papers.flatMap(({ files }) => files.filter((file) => file.private).map(({ fileId }) => fileId));
+
+/** A paper as programs get it. */
+export function paperResult(shelved: Shelved) {
+  const { _id: id, authors, year, venue, doi } = shelved.paper;
+  return {
+    id,
+    title: shelved.title,
+    authors,
+    year,
+    venue,
+    doi,
+    readAt: shelved.holdings[0]?.readAt,
+    ...marksOf(shelved),
+  };
+}
+
+export function paperEntry(turn: Turn, shelved: Shelved): Span[] {
+  const { tags, starred, status } = marksOf(shelved);
+  const readAt = shelved.holdings[0]?.readAt;
+  const details = [
+    !shelved.files.some(({ role }) => role === "paper") && turn.say(libraryWords.abstractOnly),
+    readAt && dayOf(readAt),
+    status && turn.say(statusNames[status]),
+    tags.map((tag) => `#${tag}`).join(" "),
+  ].filter(Boolean);
+  return [...(starred ? ["★ "] : []), titleSpan(shelved), " ", code(shelved.paper._id), ` · ${details.join(" · ")}`];
+}
+
+/** How the question was understood, so that a wrong reading shows. */
+function conditionsOf({ whose, period, year, author, tag, status, starred, topic, latest }: LibraryQuery): Phrase[] {
+  const lastDay = period?.to && dayOf(new Date(period.to.getTime() - 1));
+  return [
+    whose && queryWords[whose],
+    period && queryWords.period(period.from && dayOf(period.from), lastDay),
+    year && queryWords.year(year),
+    author && queryWords.author(author),
+    tag && queryWords.tag(tag),
+    status && statusNames[status],
+    starred && queryWords.starred,
+    topic && queryWords.topic(topic),
+    latest && queryWords.latest(latest),
+  ].filter((phrase) => typeof phrase === "object");
+}
+
+export async function libraryCard(turn: Turn, { query, total, offset, papers }: LibraryPage): Promise<Card> {
+  const result = { total, offset, papers: papers.map(paperResult) };
+  const conditions = conditionsOf(query).map((phrase) => turn.say(phrase));
+  const library = turn.commandLine("library");
+  if (total === 0 && conditions.length === 0)
+    return { ...notice(turn.say(libraryWords.empty(turn.commandLine("read")))), result };
+  const understood = conditions.length > 0 ? [context(conditions.join(" · "))] : [];
+  if (total === 0) {
+    const { home, library: own, owners } = await turn.scope();
+    const nothingShared = query.whose === "lab" && home === own && owners.length === 1;
+    const words = nothingShared ? queryWords.nothingShared(library) : queryWords.noMatch(library);
+    return { blocks: [...notice(turn.say(words)).blocks, ...understood], result };
+  }
+  if (papers.length === 0) return { ...notice(turn.say(queryWords.pastTheEnd(Math.ceil(total / PAGE_SIZE)))), result };
+  const next = offset + papers.length;
+  const title =
+    conditions.length > 0 ? queryWords.matches(total) : libraryWords.heading(total, turn.request.place.direct);
+  const blocks = [
+    heading(turn.say(title)),
+    ...understood,
+    list(papers.map((shelved) => paperEntry(turn, shelved))),
+    ...(total > papers.length ? [context(turn.say(queryWords.shown(offset + 1, next, total)))] : []),
+  ];
+  const more = { label: queryWords.more, action: morePapersAction, data: { query, offset: next } };
+  const buttons = next < total ? [await turn.button({ ...more, onlyFor: turn.request.personId })] : [];
+  return { blocks, buttons, result };
+}
+
+/** Runs a query and posts one page of its answer. */
+export async function answerLibraryQuery(turn: Turn, query: LibraryQuery, offset = 0): Promise<LibraryPage> {
+  const page = await queryLibrary(turn.services, await turn.scope(), query, { offset });
+  await turn.reply(await libraryCard(turn, page), { fileIds: uploadsAmong(page.papers) });
+  return page;
+}
+
+export const morePapersAction: Action<{ query: LibraryQuery; offset: number }> = {
+  name: "library.more",
+  run: (turn, { query, offset }) => answerLibraryQuery(turn, query, offset),
+};
