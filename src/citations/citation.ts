@@ -20,6 +20,8 @@ export interface Passage {
   section: string;
   /** Such as "Table 2", for a caption or a table. */
   label?: string;
+  /** The numbers of the equations that it displays. */
+  equations?: string[];
   /** A table's text is one line a row, headings first, with " | " between cells. */
   text: string;
   page: number;

@@ -119,13 +119,19 @@ async function currentParse(store: Store, fileId: string, signal?: AbortSignal):
   });
 }
 
-/** A file's parse, redone first if the parser has improved since. The id must come from a holding in scope. */
-export async function loadDocument(store: Store, fileId: string, signal?: AbortSignal): Promise<Document> {
-  const [document, exact] = await Promise.all([
-    currentParse(store, fileId, signal),
-    readBlob(store.db, exactBlob(fileId)),
-  ]);
+async function withStoredExact(db: Db, fileId: string, parse: Promise<Document>): Promise<Document> {
+  const [document, exact] = await Promise.all([parse, readBlob(db, exactBlob(fileId))]);
   return exact ? withExact(document, (await unpackJson(exact)) as ExactExhibit[]) : document;
+}
+
+/** A file's parse, redone first if the parser has improved since. The id must come from a holding in scope. */
+export function loadDocument(store: Store, fileId: string, signal?: AbortSignal): Promise<Document> {
+  return withStoredExact(store.db, fileId, currentParse(store, fileId, signal));
+}
+
+/** The parse as it stands, for a search, which cannot wait for a new one of every file that it finds. */
+export function loadStoredDocument(db: Db, fileId: string): Promise<Document> {
+  return withStoredExact(db, fileId, storedParse(db, fileId));
 }
 
 /** Records what arXiv's HTML held for a file: nothing, if it has none. */

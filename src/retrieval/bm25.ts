@@ -11,6 +11,13 @@ export interface LexicalIndex {
   scores(query: Query): number[];
 }
 
+/** How rare a term is that `found` of `total` texts have. */
+export const rarityOf = (found: number, total: number): number => Math.log(1 + (total - found + 0.5) / (found + 0.5));
+
+/** What `count` uses of a term are worth, in a text of this length relative to the mean. */
+export const gainOf = (count: number, length: number): number =>
+  (count * (SATURATION + 1)) / (count + SATURATION * (1 - LENGTH_PENALTY + LENGTH_PENALTY * length));
+
 export function indexTerms(texts: readonly (readonly string[])[]): LexicalIndex {
   const postings = new Map<string, Map<number, number>>();
   texts.forEach((terms, index) => {
@@ -20,16 +27,12 @@ export function indexTerms(texts: readonly (readonly string[])[]): LexicalIndex 
     }
   });
   const meanLength = texts.reduce((sum, terms) => sum + terms.length, 0) / texts.length;
-  const rarity = (term: string): number => {
-    const found = postings.get(term)?.size ?? 0;
-    return Math.log(1 + (texts.length - found + 0.5) / (found + 0.5));
-  };
+  const rarity = (term: string): number => rarityOf(postings.get(term)?.size ?? 0, texts.length);
   const scores = (query: Query): number[] => {
     const totals = texts.map(() => 0);
     for (const [term, weight] of query) {
       for (const [index, count] of postings.get(term) ?? []) {
-        const length = 1 - LENGTH_PENALTY + (LENGTH_PENALTY * (texts[index]?.length ?? 0)) / meanLength;
-        const gain = (count * (SATURATION + 1)) / (count + SATURATION * length);
+        const gain = gainOf(count, (texts[index]?.length ?? 0) / meanLength);
         totals[index] = (totals[index] ?? 0) + weight * rarity(term) * gain;
       }
     }

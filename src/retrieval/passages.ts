@@ -86,10 +86,21 @@ function tablePieces({ rows, headerRows, page }: Table): (Text & Pick<Passage, "
   }));
 }
 
+function withEquations(passage: Passage): Passage {
+  const equations = (passage.source.document.exhibits ?? []).flatMap(({ kind, number, page, text }) => {
+    if (kind !== "equation" || !number || !pagesOf(passage).includes(page)) return [];
+    const isShown = passage.text.includes(text) || `${passage.text}\n`.includes(` (${number})\n`);
+    return isShown ? [number] : [];
+  });
+  return equations.length > 0 ? { ...passage, equations } : passage;
+}
+
 function collect(source: Source): Passage[] {
   const { sections, captions, tables, footnotes } = source.document;
   const body = sections.flatMap(({ heading, paragraphs }) =>
-    joinShort(paragraphs.flatMap(split)).map((text): Passage => ({ ...text, source, kind: "text", section: heading })),
+    joinShort(paragraphs.flatMap(split)).map((text) =>
+      withEquations({ ...text, source, kind: "text", section: heading }),
+    ),
   );
   const aside = (kind: Passage["kind"], text: Text, label?: string): Passage => {
     const section = body.findLast(({ page }) => page <= text.page)?.section ?? "";

@@ -9,6 +9,9 @@ import { type RunnerContext, runJob } from "./job-runner.ts";
 /** Finds what no notification announces: delayed jobs, and those whose process has died. */
 const LONGEST_POLL_MS = 2000;
 
+/** A job with this tag delays nothing: it is counted only when asked for by this tag, so a terminal exits without it. */
+export const BACKGROUND = "background";
+
 export interface EnqueueOptions {
   /** A second job with the same name and key is dropped. */
   key: string;
@@ -75,10 +78,14 @@ export class Queue<Context extends RunnerContext> {
   /** How many of this lane's jobs with all these tags have not ended. */
   async countOpen(tags: string[] = []): Promise<number> {
     const unstored = [...this.#unstored].filter((tag) => tags.every((wanted) => wanted === tag)).length;
-    return (
-      unstored +
-      (await jobRows(this.#db).countDocuments({ open: true, tags: { $all: [...tags, `lane:${this.lane}`] } }))
-    );
+    const wanted = { $all: [...tags, `lane:${this.lane}`], $nin: tags.includes(BACKGROUND) ? [] : [BACKGROUND] };
+    return unstored + (await jobRows(this.#db).countDocuments({ open: true, tags: wanted }));
+  }
+
+  /** Whether a run of this job has yet to start, and so will see whatever has been stored by now. */
+  async hasWaiting(job: Pick<Job<Context, never>, "name">): Promise<boolean> {
+    const waiting = { name: `${this.lane}/${job.name}`, lockedAt: null, open: true, cancelled: { $exists: false } };
+    return (await jobRows(this.#db).countDocuments({ ...waiting, tags: `lane:${this.lane}` }, { limit: 1 })) > 0;
   }
 
   /** Resolves once `countOpen` is 0. */
