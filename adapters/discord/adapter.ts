@@ -14,11 +14,12 @@ import { createGateway, type Gateway } from "./gateway.ts";
 import { createTranslator, type Packet } from "./inbound.ts";
 import { answerInteraction } from "./interactions.ts";
 import { discordPaces } from "./limits.ts";
-import { edit, post, react, remove, sendDirectly, showTyping } from "./outbound.ts";
+import { edit, placeAfter, post, react, remove, showTyping } from "./outbound.ts";
 import { interaction } from "./payloads.ts";
 import { isAdmin } from "./permissions.ts";
 import { type DiscordPart, renderCard } from "./render.ts";
 import { createReplies } from "./replies.ts";
+import { whisperDirectly } from "./whisper.ts";
 
 const READ_EMOJI = "📖";
 /** The gateway takes no acknowledgement and never delivers again, so storing is tried after each of these waits. */
@@ -95,11 +96,14 @@ export function createDiscordAdapter(base: { settings: DiscordSettings; log: Log
       await replies.clearReceipt(options.replyHandle);
       return messageId;
     },
+    placeAfter: (place, firstId) => placeAfter(sender, place, firstId),
     edit: (place, messageId, part) => edit(sender, place, messageId, part),
     remove: (place, messageId) => remove(sender, place, messageId),
     offerRead: (place, messageId) => react(sender, place, messageId, READ_EMOJI),
-    async whisper(_place, account, part, replyHandle) {
-      if (!(await replies.tellPrivately(replyHandle, part))) await sendDirectly(call, account, part);
+    async whisper(place, account, part, replyHandle, position = "only") {
+      const language = account.locale?.startsWith("zh") ? "zh" : settings.CARREL_LANGUAGE;
+      if (!(await replies.tellPrivately(replyHandle, part)))
+        await whisperDirectly(sender, { place, account, language }, part, position);
       await replies.clearReceipt(replyHandle);
     },
     download: (file, maxBytes, signal) => download({ call, settings }, file, maxBytes, signal),

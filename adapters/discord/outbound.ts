@@ -62,6 +62,11 @@ export async function post(sender: Sender, place: Place, part: DiscordPart, opti
   }
 }
 
+export async function placeAfter({ channels }: Sender, place: Place, firstId: string): Promise<Place> {
+  const opensPost = !place.direct && !place.thread && isForum(await channels.get(place.channel));
+  return opensPost ? { ...place, thread: firstId } : place;
+}
+
 /** Changes a message where it lives: in its thread or, if it starts one or is a reply, in the channel. */
 async function change(
   { call, channels }: Sender,

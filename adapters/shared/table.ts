@@ -10,7 +10,8 @@ const GAP = "  ";
 
 const WIDE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u303f\uff01-\uff60]/u;
 
-function widthOf(text: string): number {
+/** In columns, of which a Chinese character or an emoji takes two. */
+export function widthOf(text: string): number {
   return [...text.replace(/\p{M}/gu, "")].reduce((sum, character) => sum + (WIDE.test(character) ? 2 : 1), 0);
 }
 

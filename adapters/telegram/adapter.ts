@@ -61,7 +61,8 @@ export function createTelegramAdapter(base: TelegramBase): Adapter<TelegramPart>
     edit: (place, messageId, part) => edit(client, place, messageId, part),
     remove: (place, messageId) => remove(client, place, messageId),
     offerRead: (place, messageId) => offerRead(client, place, messageId),
-    whisper: (place, account, part, replyHandle) => whisper(client, place, account, part, replyHandle),
+    whisper: (place, account, part, replyHandle, position = "only") =>
+      whisper(client, { ...place, thread: replyHandle ?? place.thread }, account, part, position),
     download: (file, maxBytes, signal) => download(client, file, maxBytes, signal),
     isAdmin: (place, account) => isAdmin(client, place, account),
     // In privacy mode, only a command that names the bot is sure to arrive.

@@ -1,10 +1,12 @@
 import { InputFile } from "grammy";
 import type { Message } from "grammy/types";
+import type { PartPosition } from "../../src/chat/adapter.ts";
 import type { Account, Place } from "../../src/chat/events.ts";
 import { findChannel } from "../../src/library/channels.ts";
 import { defineCollection } from "../../src/storage/collections.ts";
 import { telegramWords } from "../../src/wording/telegram.ts";
 import { sendable } from "../shared/spans.ts";
+import { deliverWhisper, SHORT_WHISPER_LENGTH } from "../shared/whisper.ts";
 import { type Chat, callIn, membership, messageKey, messageNumber, reachableMessage } from "./chats.ts";
 import { type Call, isPassing, Refusal, type TelegramClient, transferMs } from "./client.ts";
 import { escapeHtml, spansHtml } from "./html.ts";
@@ -12,8 +14,6 @@ import { isUpload, READ_BUTTON, type TelegramPart } from "./render.ts";
 
 /** Bots may react only with a fixed set of emoji, which has no book. */
 export const READ_EMOJI = "🤓";
-/** A whisper longer than this is not for a whole group to see. */
-const SHORT_REPLY_LENGTH = 400;
 const AS_HTML = { parse_mode: "HTML", link_preview_options: { is_disabled: true } } as const;
 
 const readButtons = defineCollection<{ _id: string }>("telegramReadButtons");
@@ -77,11 +77,19 @@ export async function edit(client: TelegramClient, place: Place, messageId: stri
   }
 }
 
+/** After 48 hours a message cannot be deleted, but its text can still be taken out. A file has to stay. */
 export async function remove(client: TelegramClient, place: Place, messageId: string): Promise<void> {
-  await callIn(client, place.channel, (chat) => {
-    const message = reachableMessage(chat, messageId);
-    return (api, signal) => api.deleteMessage(message, signal);
-  });
+  try {
+    await callIn(client, place.channel, (chat) => {
+      const message = reachableMessage(chat, messageId);
+      return (api, signal) => api.deleteMessage(message, signal);
+    });
+  } catch (error) {
+    if (!(error instanceof Refusal && error.message.includes("can't be deleted"))) throw error;
+    await edit(client, place, messageId, { kind: "text", html: "…" }).catch((failure: unknown) => {
+      throw isPassing(failure) ? failure : error;
+    });
+  }
 }
 
 export async function showTyping(client: TelegramClient, place: Place): Promise<void> {
@@ -112,7 +120,7 @@ async function react(client: TelegramClient, place: Place, messageId: string): P
 export async function offerRead(client: TelegramClient, place: Place, messageId: string): Promise<void> {
   const offered = { _id: `${place.channel} ${messageId}` };
   if ((await readButtons(client.db).findOne(offered)) || (await react(client, place, messageId))) return;
-  const language = (await findChannel(client.db, place)).language ?? "en";
+  const language = (await findChannel(client.db, place)).language ?? client.settings.CARREL_LANGUAGE;
   const keyboard = [[{ text: telegramWords.readButton[language], callback_data: READ_BUTTON + messageId }]];
   const html = escapeHtml(telegramWords.offer[language]);
   await post(client, { ...place, thread: messageId }, { kind: "text", html, keyboard, silent: true });
@@ -136,14 +144,25 @@ export async function whisper(
   place: Place,
   account: Account,
   part: TelegramPart,
-  replyHandle?: string,
+  position: PartPosition,
 ): Promise<void> {
-  const here = { ...place, thread: replyHandle ?? place.thread };
-  // A button works only in the chat where it was offered.
-  if (place.direct || part.keyboard) return void (await post(client, here, part));
-  if (await tellPrivately(client, account, part)) return;
-  const invitation = telegramWords.openPrivateChat[account.locale?.startsWith("zh") ? "zh" : "en"];
-  const text = part.kind === "text" && part.html.length <= SHORT_REPLY_LENGTH ? part.html : escapeHtml(invitation);
+  if (place.direct) return void (await post(client, place, part));
+  const { keyboard } = part;
+  const html = part.kind === "text" ? part.html : undefined;
+  const language = account.locale?.startsWith("zh") ? "zh" : client.settings.CARREL_LANGUAGE;
   const name = spansHtml([{ kind: "mention", text: sendable(account.name ?? account.id), accountId: account.id }]);
-  await post(client, here, { kind: "text", html: `${name}: ${text}`, silent: true });
+  await deliverWhisper({
+    position,
+    isShort: html !== undefined && html.length <= SHORT_WHISPER_LENGTH,
+    hasButtons: keyboard !== undefined,
+    invitation: telegramWords.openPrivateChat,
+    tellPrivately: () => tellPrivately(client, account, { ...part, keyboard: undefined }),
+    reply: ({ words, withButtons }) =>
+      post(client, place, {
+        kind: "text",
+        html: `${name}: ${words ? escapeHtml(words[language]) : html}`,
+        keyboard: withButtons ? keyboard : undefined,
+        silent: true,
+      }),
+  });
 }

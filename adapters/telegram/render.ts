@@ -5,7 +5,7 @@ import { telegramWords } from "../../src/wording/telegram.ts";
 import { withFormulaImages } from "../shared/formula.ts";
 import { sendable } from "../shared/spans.ts";
 import { pack, shorten } from "../shared/split.ts";
-import { tableAsFile, tableAsText } from "../shared/table.ts";
+import { tableAsFile, tableAsText, widthOf } from "../shared/table.ts";
 import * as limits from "./limits.ts";
 import { fitted, ordinaryMessages, richMessage, type Written } from "./text-messages.ts";
 
@@ -77,11 +77,10 @@ function keyboardOf(buttons: Button[]): InlineKeyboardButton[][] {
     callback_data: CARD_BUTTON + id,
     ...(style && { style }),
   }));
-  return pack(
-    keys,
-    (row) =>
-      row.length <= limits.BUTTONS_PER_ROW && row.map(({ text }) => text).join("").length <= limits.BUTTON_ROW_LENGTH,
-  );
+  // The buttons of a row are equally wide, so each label has only its share.
+  const isReadable = (row: typeof keys): boolean =>
+    row.every(({ text }) => widthOf(text) * row.length <= limits.BUTTON_ROW_LENGTH);
+  return pack(keys, (row) => row.length <= limits.BUTTONS_PER_ROW && isReadable(row));
 }
 
 const asText = (html: string): Content => ({ kind: "text", html });

@@ -30,6 +30,9 @@ export interface Pace {
 
 export type Effect = "post" | "edit" | "remove" | "react";
 
+/** Which of its card's parts this is. */
+export type PartPosition = "only" | "first" | "later";
+
 export interface PostOptions {
   /** The same on every attempt to post this part, for platforms that can drop a repeat. */
   key: string;
@@ -53,6 +56,8 @@ export interface Adapter<Part = unknown> {
   paces(effect: Effect, place: Place): Pace[];
   /** Posts in `place.thread` if there is one, and returns the new message's id. */
   post(place: Place, part: Part, options: PostOptions): Promise<string>;
+  /** Where a card goes on, if not where its first message was posted: in a forum, that message opens a post. */
+  placeAfter?(place: Place, firstId: string): Promise<Place>;
   /** `place` is the one that the message was posted to. */
   edit(place: Place, messageId: string, part: Part): Promise<void>;
   remove(place: Place, messageId: string): Promise<void>;
@@ -61,7 +66,7 @@ export interface Adapter<Part = unknown> {
   /** The emoji that `offerRead` adds. */
   readonly readEmoji: string;
   /** Tells one person something that others do not see, even where Carrel cannot post. */
-  whisper(place: Place, account: Account, part: Part, replyHandle?: string): Promise<void>;
+  whisper(place: Place, account: Account, part: Part, replyHandle?: string, position?: PartPosition): Promise<void>;
   /** Throws a `CarrelError` that names the cause, such as a file past `maxBytes` or a missing scope. */
   download(file: Attachment, maxBytes: number, signal: AbortSignal): Promise<Uint8Array>;
   /** Whether the platform lets this person manage the channel. */

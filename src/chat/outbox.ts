@@ -3,7 +3,7 @@ import type { Db, Filter } from "mongodb";
 import type { Settings } from "../settings/settings.ts";
 import { defineCollection } from "../storage/collections.ts";
 import { awaitTurn, holdBack, type Rate, tryTurn } from "../storage/pacer.ts";
-import { type Adapter, DeliveryError, type Effect } from "./adapter.ts";
+import { type Adapter, DeliveryError, type DeliveryFault, type Effect } from "./adapter.ts";
 import type { Card } from "./cards.ts";
 import { type Account, channelKey, type Place } from "./events.ts";
 
@@ -34,6 +34,8 @@ export interface Posted {
   messageIds: string[];
   /** How many parts have been tried; more than were delivered means that one may have got through unseen. */
   tried: number;
+  /** How many of its messages have been deleted. A platform must not take a new one for a repeat of those. */
+  erased?: number;
   postedAt: Date;
 }
 
@@ -42,7 +44,8 @@ export const posts = defineCollection<Posted>("posts", [
   { key: { fileIds: 1 } },
 ]);
 
-const isGone = (error: unknown): boolean => error instanceof DeliveryError && error.fault === "gone";
+const isFault = (error: unknown, ...faults: DeliveryFault[]): error is DeliveryError =>
+  error instanceof DeliveryError && faults.includes(error.fault);
 
 /** Everything that Carrel says passes here: once, within the platform's rates, and with bounded retries. */
 export class Outbox {
@@ -76,15 +79,17 @@ export class Outbox {
     const parts = await adapter.render(card);
     try {
       for (const [index, messageId] of posted.messageIds.slice(0, parts.length).entries()) {
-        await this.#send("edit", place, () => adapter.edit(place, messageId, parts[index]));
+        await this.#send("edit", place, async () =>
+          adapter.edit(await this.#placeOf(posted, index), messageId, parts[index]),
+        );
       }
     } catch (error) {
-      if (!isGone(error)) throw error;
-      // Someone deleted the message, but the result is still owed.
-      await this.#erase(posted, posted.messageIds);
-      return this.#postRest({ ...posted, messageIds: [], tried: 0 }, parts, { ...envelope, key: `${envelope.key}+` });
+      if (!isFault(error, "gone")) throw error;
+      // Someone deleted the message, but the result is still owed, even if other parts cannot be cleared away.
+      await this.#erase(posted, 0);
+      return this.#postRest({ ...(await this.#record(envelope)), messageIds: [], tried: 0 }, parts, envelope);
     }
-    await this.#erase(posted, posted.messageIds.slice(parts.length));
+    await this.#erase(posted, parts.length);
     return this.#postRest(posted, parts, envelope);
   }
 
@@ -93,16 +98,23 @@ export class Outbox {
     const posted = await posts(this.#db).findOne({ _id: key });
     const messageId = posted?.messageIds[0];
     if (!posted || !messageId) return;
-    for (const rate of this.#rates("edit", posted.place)) if ((await tryTurn(this.#db, rate)) > 0) return;
+    const rates = this.#rates("edit", posted.place);
+    for (const rate of rates) if ((await tryTurn(this.#db, rate)) > 0) return;
     const adapter = this.adapter(posted.place);
     const [part] = await adapter.render(card);
-    await adapter.edit(posted.place, messageId, part);
+    await adapter.edit(posted.place, messageId, part).catch(async (error: unknown) => {
+      if (isFault(error, "throttled") && rates[0])
+        await holdBack(this.#db, rates[0], error.retryAfterMs ?? this.#settings.CARREL_RETRY_MS);
+      throw error;
+    });
   }
 
   async whisper(place: Place, account: Account, card: Card, replyHandle?: string): Promise<void> {
     const adapter = this.adapter(place);
-    for (const part of await adapter.render(card)) {
-      await this.#send("post", place, () => adapter.whisper(place, account, part, replyHandle));
+    const parts = await adapter.render(card);
+    for (const [index, part] of parts.entries()) {
+      const position = index > 0 ? "later" : parts.length > 1 ? "first" : "only";
+      await this.#send("post", place, () => adapter.whisper(place, account, part, replyHandle, position));
     }
   }
 
@@ -115,15 +127,11 @@ export class Outbox {
     let left = 0;
     // The latest go first, as some platforms keep a stub of a message that still has replies.
     for (const posted of await posts(this.#db).find(filter).sort({ postedAt: -1 }).toArray()) {
-      try {
-        if (!this.#adapters.has(posted.place.platform)) throw new DeliveryError("forbidden", "not connected");
-        await this.#erase(posted, posted.messageIds);
-        await posts(this.#db).deleteOne({ _id: posted._id });
-      } catch (error) {
-        if (!(error instanceof DeliveryError) || error.fault === "temporary" || error.fault === "throttled")
-          throw error;
-        if (posted.place.platform !== "terminal") left += posted.messageIds.length;
-      }
+      const { platform } = posted.place;
+      const isConnected = this.#adapters.has(platform);
+      const stayed = isConnected ? await this.#erase(posted, 0) : posted.messageIds.length;
+      if (isConnected && stayed === 0) await posts(this.#db).deleteOne({ _id: posted._id });
+      if (platform !== "terminal") left += stayed;
     }
     return left;
   }
@@ -147,12 +155,12 @@ export class Outbox {
   }
 
   async #postRest(posted: Posted, parts: unknown[], { key, replyHandle }: Envelope): Promise<string> {
-    const { _id, place, messageIds } = posted;
+    const { _id, place, messageIds, erased } = posted;
     for (let index = messageIds.length; index < parts.length; index++) {
       await posts(this.#db).updateOne({ _id }, { $set: { tried: index + 1 } });
-      const messageId = await this.#send("post", place, (mayHaveArrived) =>
-        this.adapter(place).post(place, parts[index], {
-          key: `${key}#${index}`,
+      const messageId = await this.#send("post", place, async (mayHaveArrived) =>
+        this.adapter(place).post(await this.#placeOf(posted, index), parts[index], {
+          key: `${key}${erased ? `+${erased}` : ""}#${index}`,
           repeated: mayHaveArrived || posted.tried > index,
           replyHandle: index === 0 ? replyHandle : undefined,
         }),
@@ -163,15 +171,29 @@ export class Outbox {
     return messageIds[0] ?? "";
   }
 
-  async #erase({ _id, place }: Posted, messageIds: string[]): Promise<void> {
-    for (const messageId of messageIds) {
+  async #placeOf({ place, messageIds: [first] }: Posted, index: number): Promise<Place> {
+    return (index > 0 && first && (await this.adapter(place).placeAfter?.(place, first))) || place;
+  }
+
+  /** Deletes the parts from `start` on, and counts those that had to stay. The first goes last: it locates the rest. */
+  async #erase(posted: Posted, start: number): Promise<number> {
+    const { _id, place } = posted;
+    let stayed = 0;
+    for (const [index, messageId] of [...posted.messageIds.entries()].slice(start).reverse()) {
       try {
-        await this.#send("remove", place, () => this.adapter(place).remove(place, messageId));
+        await this.#send("remove", place, async () =>
+          this.adapter(place).remove(await this.#placeOf(posted, index), messageId),
+        );
       } catch (error) {
-        if (!isGone(error)) throw error;
+        if (!isFault(error, "gone", "forbidden", "rejected")) throw error;
+        if (error.fault !== "gone") {
+          stayed++;
+          continue;
+        }
       }
-      await posts(this.#db).updateOne({ _id }, { $pull: { messageIds: messageId } });
+      await posts(this.#db).updateOne({ _id }, { $pull: { messageIds: messageId }, $inc: { erased: 1 } });
     }
+    return stayed;
   }
 
   #rates(effect: Effect, place: Place): Rate[] {
@@ -192,7 +214,7 @@ export class Outbox {
       try {
         return await call(mayHaveArrived);
       } catch (error) {
-        if (!(error instanceof DeliveryError) || !["throttled", "temporary"].includes(error.fault)) throw error;
+        if (!isFault(error, "throttled", "temporary")) throw error;
         const waitMs = error.retryAfterMs ?? (this.#settings.CARREL_RETRY_MS / 4) * 2 ** tries;
         if (error.fault === "throttled" && rates[0]) await holdBack(this.#db, rates[0], waitMs);
         if (tries === MOST_TRIES || waitMs > LONGEST_WAIT_MS) throw error;

@@ -44,3 +44,9 @@ test("a list of many citations keeps every link", async () => {
   const items = Array.from({ length: 250 }, (_, page) => [link("p", `https://example.org/#${page}`)]);
   expect((await shown({ blocks: [list(items)] })).flatMap(({ links }) => links)).toHaveLength(250);
 });
+
+test("a button shares its row only if every label there can be read", async () => {
+  const labels = ["Ask", "Compare with the others", "Yes", "No", "Later", "保存到我的文库", "翻译", "重做"];
+  const [{ keyboard }] = await renderCard({ blocks: [], buttons: labels.map((label) => ({ id: "a", label })) }, true);
+  expect(keyboard.map((row) => row.length)).toEqual([1, 1, 3, 2, 1]);
+});

@@ -22,6 +22,7 @@ function refuse(status, code, message) {
 
 /** Discord's REST API, as far as Carrel uses it: "METHOD /path" to a handler of the path's parameters. */
 export function createRoutes(state, dispatch) {
+  const byNonce = new Map();
   const channelAt = (id) => state.channels.get(id) ?? refuse(404, 10003, "Unknown Channel");
   const messageAt = (channel, id) =>
     state.messages.find((message) => message.id === id && message.channel === channelAt(channel).id) ??
@@ -112,11 +113,14 @@ export function createRoutes(state, dispatch) {
     "POST /channels/*/typing": (_, id) => void writable(id),
     "POST /channels/*/messages": ({ body, files }, id) => {
       const channel = writable(id);
+      if (channel.isShut) refuse(403, 50007, "Cannot send messages to this user");
       if (channel.type === 15) refuse(400, 50008, "Cannot send messages in a non-text channel");
       if (body.message_reference && !state.mayReadHistory) refuse(400, 160002, "Cannot reply without history");
       if (isThread(channel)) channel.thread_metadata.archived = false;
-      const earlier = body.enforce_nonce && state.messages.find((message) => message.nonce === body.nonce);
-      return messageJson(state, earlier || create(id, body, files, { nonce: body.nonce }));
+      // Discord does not say that deleting a message frees its nonce.
+      const message = (body.enforce_nonce && byNonce.get(body.nonce)) || create(id, body, files, { nonce: body.nonce });
+      byNonce.set(body.nonce, message);
+      return messageJson(state, message);
     },
     "GET /channels/*/messages/*": (_, channel, id) => messageJson(state, messageAt(channel, id)),
     "PATCH /channels/*/messages/*": ({ body, files }, channel, id) => {

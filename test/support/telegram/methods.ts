@@ -97,7 +97,12 @@ export function createMethods({ world, delivery, bot, broke }) {
     sendDocument: send,
     editMessageText: edit,
     editMessageMedia: edit,
-    deleteMessage: (args) => Boolean(Object.assign(messageOf(args, "delete"), { deleted: true })),
+    deleteMessage(args) {
+      const message = messageOf(args, "delete");
+      if (message.number <= message.chat.oldUpTo) throw badRequest("message can't be deleted for everyone");
+      message.deleted = true;
+      return true;
+    },
     sendChatAction: (args) => Boolean(chatOf(args, true)),
     answerCallbackQuery: () => true,
     setMessageReaction(args) {
