@@ -9,6 +9,10 @@ export const commandWords = {
     en: "You can also send a PDF, or just ask in a paper's thread.",
     zh: "也可以直接发来 PDF，或在论文的讨论串里提问。",
   },
+  helpOnOne: (help: string): Phrase => ({
+    en: `\`${help} NAME\` shows what to type after a command.`,
+    zh: `\`${help} 命令名\` 会显示该命令的用法。`,
+  }),
   stopping: (jobs: number): Phrase => ({ en: `Stopping ${count(jobs, "task")}.`, zh: `正在停止 ${jobs} 个任务。` }),
   nothingToCancel: { en: "You have nothing running here.", zh: "你在这里没有进行中的任务。" },
   muted: (unmute: string): Phrase => ({
