@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { GatewayDispatchEvents } from "discord.js";
+import { channelLink, GatewayDispatchEvents } from "discord.js";
 import type { Logger } from "pino";
 import { ZodError } from "zod";
 import type { Adapter, Inbox } from "../../src/chat/adapter.ts";
@@ -16,7 +16,7 @@ import { answerInteraction } from "./interactions.ts";
 import { discordPaces } from "./limits.ts";
 import { edit, placeAfter, post, react, remove, showTyping } from "./outbound.ts";
 import { interaction } from "./payloads.ts";
-import { isAdmin } from "./permissions.ts";
+import { isAdmin, isMember } from "./permissions.ts";
 import { type DiscordPart, renderCard } from "./render.ts";
 import { createReplies } from "./replies.ts";
 import { whisperDirectly } from "./whisper.ts";
@@ -108,6 +108,8 @@ export function createDiscordAdapter(base: { settings: DiscordSettings; log: Log
     },
     download: (file, maxBytes, signal) => download({ call, settings }, file, maxBytes, signal),
     isAdmin: (place, account) => isAdmin(call, place, account),
+    isMember: (server, accountId) => isMember(call, server, accountId),
+    permalink: async ({ workspace, channel, thread }) => workspace && channelLink(thread ?? channel, workspace),
     commandLine: (name) => `/${name}`,
     showTyping: (place) => showTyping(call, place),
     diagnose: () => diagnose(call),

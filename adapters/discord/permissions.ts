@@ -56,3 +56,13 @@ export async function isAdmin(call: Call, { direct, workspace, channel }: Place,
     return false;
   }
 }
+
+export async function isMember(call: Call, server: string, accountId: string): Promise<boolean> {
+  try {
+    await call((rest) => rest.get(Routes.guildMember(server, accountId)));
+    return true;
+  } catch (error) {
+    if (isPassing(error)) throw error;
+    return false;
+  }
+}

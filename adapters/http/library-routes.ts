@@ -2,7 +2,7 @@ import type { FastifyRequest } from "fastify";
 import type { FastifyPluginAsyncZod } from "fastify-type-provider-zod";
 import { z } from "zod";
 import { CarrelError } from "../../src/errors.ts";
-import { type Scope, scopeOf } from "../../src/library/scope.ts";
+import type { Scope } from "../../src/library/scope.ts";
 import { countPapers, listPapers, type Shelved } from "../../src/library/shelf.ts";
 import { tryTurn } from "../../src/storage/pacer.ts";
 import { chatWords } from "../../src/wording/chat.ts";
@@ -48,7 +48,7 @@ export const libraryRoutes: FastifyPluginAsyncZod<{ api: Api }> = async (app, { 
   const { db } = api;
   function scopeFor(request: FastifyRequest): Promise<Scope> {
     const { person, account } = askerOf(request);
-    return scopeOf(db, person._id, placeOf(account));
+    return api.inbox.scope(person._id, placeOf(account));
   }
 
   app.get("/library", {

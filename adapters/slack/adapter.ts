@@ -1,14 +1,14 @@
 import type { Logger } from "pino";
 import type { Adapter, Inbox } from "../../src/chat/adapter.ts";
 import type { Place } from "../../src/chat/events.ts";
-import { createClient, type SlackSettings } from "./client.ts";
+import { createClient, type SlackClient, type SlackSettings } from "./client.ts";
 import { diagnose } from "./diagnose.ts";
 import { download } from "./files.ts";
 import { translate } from "./inbound.ts";
 import { slackPaces } from "./limits.ts";
 import { BOT_NAME, BOT_SCOPES, MAIN_COMMAND, OWN_COMMAND } from "./manifest.ts";
 import { edit, post, react, remove, whisper } from "./outbound.ts";
-import { createDirectory, isAdmin } from "./people.ts";
+import { createDirectory, isAdmin, isMember } from "./people.ts";
 import { type StopReceiving, startFailure, startReceiving } from "./receivers.ts";
 import { renderWithFormulas, type SlackPart } from "./render.ts";
 
@@ -18,6 +18,11 @@ const READ_REACTION = { name: "book", emoji: "📖" };
 function commandLine(name: string, place: Place): string {
   if (place.thread) return `@${BOT_NAME} ${name}`;
   return name === OWN_COMMAND ? `/${name}` : `/${MAIN_COMMAND} ${name}`;
+}
+
+async function permalink(client: SlackClient, { channel, thread }: Place): Promise<string | undefined> {
+  if (!thread) return undefined;
+  return (await client.call((web) => web.chat.getPermalink({ channel, message_ts: thread }))).permalink;
 }
 
 export function createSlackAdapter({ settings, log }: { settings: SlackSettings; log: Logger }): Adapter<SlackPart> {
@@ -65,6 +70,8 @@ export function createSlackAdapter({ settings, log }: { settings: SlackSettings;
     whisper: (place, account, part, replyHandle) => whisper(client, place, account, part, replyHandle),
     download: (file, maxBytes, signal) => download(client, file, maxBytes, signal),
     isAdmin: (place, account) => isAdmin(client, place, account),
+    isMember: (team, accountId) => isMember(client, team, accountId),
+    permalink: (place) => permalink(client, place),
     commandLine,
     diagnose: () => diagnose(client),
   };

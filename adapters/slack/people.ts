@@ -44,3 +44,15 @@ export async function isAdmin(client: SlackClient, place: Place, account: Accoun
     return false;
   }
 }
+
+/** Guests, deactivated accounts and people from another organisation in a shared channel are not members. */
+export async function isMember(client: SlackClient, team: string, accountId: string): Promise<boolean> {
+  try {
+    const { user } = await client.call((web) => web.users.info({ user: accountId }));
+    const belongs = user?.team_id === team || (user?.enterprise_user?.teams?.includes(team) ?? false);
+    return belongs && !user?.deleted && !user?.is_restricted && !user?.is_ultra_restricted;
+  } catch (error) {
+    if (isPassing(deliveryFault(error))) throw error;
+    return false;
+  }
+}

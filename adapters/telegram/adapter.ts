@@ -1,6 +1,6 @@
 import type { Adapter, Inbox } from "../../src/chat/adapter.ts";
 import type { Account, Place } from "../../src/chat/events.ts";
-import { membership } from "./chats.ts";
+import { membership, permalink } from "./chats.ts";
 import { createClient, identify, isPassing, setupFailure, type TelegramBase, type TelegramClient } from "./client.ts";
 import { diagnose } from "./diagnose.ts";
 import { download } from "./files.ts";
@@ -17,6 +17,15 @@ async function isAdmin(client: TelegramClient, place: Place, account: Account): 
   if (account.id === place.channel) return true;
   try {
     return (await membership(client, place.channel, Number(account.id))).isAdmin;
+  } catch (error) {
+    if (isPassing(error)) throw error;
+    return false;
+  }
+}
+
+async function isMember(client: TelegramClient, group: string, accountId: string): Promise<boolean> {
+  try {
+    return (await membership(client, group, Number(accountId))).isMember;
   } catch (error) {
     if (isPassing(error)) throw error;
     return false;
@@ -65,6 +74,8 @@ export function createTelegramAdapter(base: TelegramBase): Adapter<TelegramPart>
       whisper(client, { ...place, thread: replyHandle ?? place.thread }, account, part, position),
     download: (file, maxBytes, signal) => download(client, file, maxBytes, signal),
     isAdmin: (place, account) => isAdmin(client, place, account),
+    isMember: (group, accountId) => isMember(client, group, accountId),
+    permalink: (place) => permalink(client.db, place),
     // In privacy mode, only a command that names the bot is sure to arrive.
     commandLine: (name, place) => `/${menuName(name)}${place.direct || !username ? "" : `@${username}`}`,
     showTyping: (place) => showTyping(client, place),

@@ -1,5 +1,6 @@
 import type { Db } from "mongodb";
 import { DeliveryError } from "../../src/chat/adapter.ts";
+import type { Place } from "../../src/chat/events.ts";
 import { defineCollection } from "../../src/storage/collections.ts";
 import { type Call, Refusal, type TelegramClient } from "./client.ts";
 
@@ -11,6 +12,7 @@ const migrations = defineCollection<{ _id: string; to: string }>("telegramMigrat
 const groups = defineCollection<{ _id: string; title: string }>("telegramGroups");
 
 const AFTER_MIGRATION = "s";
+const SUPERGROUPS_BELOW = -1_000_000_000_000;
 
 export interface Chat {
   /** The id that the core knows. */
@@ -73,7 +75,7 @@ export async function membership(
   client: TelegramClient,
   channel: string,
   user_id: number,
-): Promise<{ isAdmin: boolean; canPost: boolean }> {
+): Promise<{ isAdmin: boolean; isMember: boolean; canPost: boolean }> {
   const { result: member } = await callIn(
     client,
     channel,
@@ -82,8 +84,17 @@ export async function membership(
   const isSilenced = member.status === "restricted" && !member.can_send_messages;
   return {
     isAdmin: member.status === "administrator" || member.status === "creator",
+    isMember: member.status === "restricted" ? member.is_member : !["left", "kicked"].includes(member.status),
     canPost: !isSilenced && member.status !== "left" && member.status !== "kicked",
   };
+}
+
+/** Only a supergroup's messages have addresses. */
+export async function permalink(db: Db, { channel, topic, thread }: Place): Promise<string | undefined> {
+  const chat = await chatOfChannel(db, channel);
+  const message = messageNumber(chat, thread);
+  if (!message || chat.id > SUPERGROUPS_BELOW) return undefined;
+  return `https://t.me/c/${[SUPERGROUPS_BELOW - chat.id, topic, message].filter(Boolean).join("/")}`;
 }
 
 /** Telegram cannot list a bot's groups, so `carrel doctor` checks those that Carrel has heard from. */

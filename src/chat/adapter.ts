@@ -1,3 +1,4 @@
+import type { Scope } from "../library/scope.ts";
 import type { Phrase } from "../wording/phrase.ts";
 import type { Card } from "./cards.ts";
 import type { Account, Attachment, ChatEvent, Place } from "./events.ts";
@@ -8,6 +9,8 @@ export interface Inbox {
   accept(event: ChatEvent): Promise<void>;
   /** Library papers for a half-typed name, within what this person may see here. `value` is the paper's id. */
   suggest(sender: Account, place: Place, typed: string): Promise<{ label: string; value: string }[]>;
+  /** What a person may see in a place, for an adapter that reads the library itself. */
+  scope(personId: string, place: Place): Promise<Scope>;
 }
 
 /** A command as platforms list it. */
@@ -71,6 +74,10 @@ export interface Adapter<Part = unknown> {
   download(file: Attachment, maxBytes: number, signal: AbortSignal): Promise<Uint8Array>;
   /** Whether the platform lets this person manage the channel. */
   isAdmin(place: Place, account: Account): Promise<boolean>;
+  /** Whether an account belongs to a workspace now, as a full member and not as a guest. */
+  isMember?(workspace: string, accountId: string): Promise<boolean>;
+  /** The address of `place.thread`, if the platform has one for it. */
+  permalink?(place: Place): Promise<string | undefined>;
   /** How a command is typed here, such as "/carrel mute". */
   commandLine(name: string, place: Place): string;
   /** Shows the typing sign for a few seconds, on platforms that have one. */

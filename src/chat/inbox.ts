@@ -1,5 +1,6 @@
 import type { Db } from "mongodb";
 import { commandIn } from "../commands/recognise.ts";
+import { checkedScope } from "../library/membership.ts";
 import type { Services } from "../services.ts";
 import { barePaperLinks } from "../sources/references.ts";
 import { defineCollection, EXPIRY_INDEX, inDays, insertOnce } from "../storage/collections.ts";
@@ -78,6 +79,7 @@ export function createInbox(services: Services): Inbox {
   const storing = new Map<string, Promise<void>>();
   return {
     suggest: (sender, place, typed) => suggestPapers(services, sender, place, typed),
+    scope: (personId, place) => checkedScope(services, personId, place),
     accept(event) {
       const channel = channelKey(event.place);
       const stored = (storing.get(channel) ?? Promise.resolve()).then(() => store(services, event));

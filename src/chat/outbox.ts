@@ -59,6 +59,10 @@ export class Outbox {
     this.#adapters = new Map(adapters.map((adapter) => [adapter.platform, adapter]));
   }
 
+  connected(platform: string): Adapter | undefined {
+    return this.#adapters.get(platform);
+  }
+
   adapter(place: Place): Adapter {
     const adapter = this.#adapters.get(place.platform);
     if (!adapter) throw new DeliveryError("temporary", `${place.platform} is not connected to this process`);

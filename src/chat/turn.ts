@@ -1,6 +1,7 @@
 import type { Logger } from "pino";
 import type { Action } from "../commands/command.ts";
-import { ownerOf, type Scope, scopeOf } from "../library/scope.ts";
+import { checkedScope } from "../library/membership.ts";
+import { ownerOf, type Scope } from "../library/scope.ts";
 import type { Services } from "../services.ts";
 import { fingerprint } from "../storage/keys.ts";
 import type { Language, Phrase } from "../wording/phrase.ts";
@@ -56,7 +57,7 @@ export class Turn {
   }
 
   scope(): Promise<Scope> {
-    this.#scope ??= scopeOf(this.services.db, this.request.personId, this.request.place);
+    this.#scope ??= checkedScope(this.services, this.request.personId, this.request.place);
     return this.#scope;
   }
 

@@ -24,6 +24,7 @@ async function joinAccounts(db: Db, fromId: string, toId: string): Promise<void>
         ...to,
         accounts: [...(to?.accounts ?? []), ...from.accounts],
         workspaces: [...new Set([...(to?.workspaces ?? []), ...from.workspaces])],
+        memberships: [...(to?.memberships ?? []), ...(from.memberships ?? [])],
         formerIds: [...(to?.formerIds ?? []), ...(from.formerIds ?? []), fromId],
         _id: toId,
       };

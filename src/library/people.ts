@@ -8,8 +8,10 @@ import { workspaceKey } from "./channels.ts";
 export interface Person {
   _id: string;
   accounts: string[];
-  /** Where Carrel has seen them, and so whose shared shelves they may draw on. */
+  /** Where Carrel has seen them. */
   workspaces: string[];
+  /** What the platform last said of each of those that has a shared shelf. */
+  memberships?: { workspace: string; isMember: boolean; checkedAt: Date }[];
   /** The ids of people who were joined into this one. A job that began earlier may still carry one. */
   formerIds?: string[];
   name?: string;

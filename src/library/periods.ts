@@ -4,6 +4,9 @@ export interface Period {
   to?: Date;
 }
 
+/** As YYYY-MM-DD. */
+export const dayOf = (date: Date): string => date.toLocaleDateString("sv-SE");
+
 type Unit = "day" | "week" | "month" | "year";
 
 const MONTHS = "january february march april may june july august september october november december".split(" ");

@@ -4,13 +4,15 @@ import type { Action } from "../commands/command.ts";
 import { libraryWords, queryWords } from "../wording/library.ts";
 import { statusNames } from "../wording/marks.ts";
 import type { Phrase } from "../wording/phrase.ts";
+import { shareWords } from "../wording/sharing.ts";
 import { titleSpan } from "../workflows/read/paper-card.ts";
 import { marksOf } from "./marks.ts";
+import { dayOf } from "./periods.ts";
 import { type LibraryPage, type LibraryQuery, PAGE_SIZE, queryLibrary } from "./query.ts";
+import { readerSpans, shelfReads } from "./readers.ts";
 import type { Shelved } from "./shelf.ts";
 
-/** In the time zone where Carrel runs, as periods are. */
-export const dayOf = (date: Date): string => date.toLocaleDateString("sv-SE");
+const READERS_IN_A_LIST = 2;
 
 /** The uploads among these papers: pass them as a post's `fileIds`, so that it is erased with them. */
 export const uploadsAmong = (papers: Shelved[]): string[] =>
@@ -41,6 +43,14 @@ export function paperEntry(turn: Turn, shelved: Shelved): Span[] {
     tags.map((tag) => `#${tag}`).join(" "),
   ].filter(Boolean);
   return [...(starred ? ["★ "] : []), titleSpan(shelved), " ", code(shelved.paper._id), ` · ${details.join(" · ")}`];
+}
+
+async function labEntry(turn: Turn, shelved: Shelved): Promise<Span[]> {
+  const readers = await readerSpans(turn, shelfReads(shelved), READERS_IN_A_LIST);
+  return [
+    ...paperEntry(turn, shelved),
+    ...(readers.length > 0 ? [` · ${turn.say(shareWords.readBy)}`, ...readers] : []),
+  ];
 }
 
 /** How the question was understood, so that a wrong reading shows. */
@@ -79,7 +89,7 @@ export async function libraryCard(turn: Turn, { query, total, offset, papers }: 
   const blocks = [
     heading(turn.say(title)),
     ...understood,
-    list(papers.map((shelved) => paperEntry(turn, shelved))),
+    list(await Promise.all(papers.map((shelved) => (query.whose === "lab" ? labEntry : paperEntry)(turn, shelved)))),
     ...(total > papers.length ? [context(turn.say(queryWords.shown(offset + 1, next, total)))] : []),
   ];
   const more = { label: queryWords.more, action: morePapersAction, data: { query, offset: next } };

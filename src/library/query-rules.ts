@@ -121,6 +121,7 @@ const defined = (query: LibraryQuery): LibraryQuery =>
 function takeFilters(text: string, now: Date): { query: LibraryQuery; rest: string } {
   let rest = text
     .replaceAll("’", "'")
+    .replace(/\bon (my|our|the) reading list/i, "in $1 reading list")
     .replace(/\bhaven't (I|we) read/i, "have $1 not read")
     .replace(/[\s?？.。!！]+$/, "");
   const query: LibraryQuery = {};

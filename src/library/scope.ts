@@ -1,5 +1,6 @@
 import type { Db } from "mongodb";
 import { channelKey, type Place } from "../chat/events.ts";
+import { inDays } from "../storage/collections.ts";
 import { channels, workspaceKey } from "./channels.ts";
 import { currentPerson } from "./people.ts";
 
@@ -16,16 +17,24 @@ export interface Scope {
 
 export const libraryOf = (personId: string): string => `person:${personId}`;
 const shelfOf = (channel: string): string => `channel:${channel}`;
+export const isShelf = (owner: string): boolean => owner.startsWith(shelfOf(""));
+
+/** A process that cannot ask the platform, such as the terminal's, goes by an answer for this long. */
+const MEMBERSHIP_TRUSTED_DAYS = 7;
 
 export function ownerOf(personId: string, place: Place): string {
   return place.direct ? libraryOf(personId) : shelfOf(channelKey(place));
 }
 
+/** It goes by what is known of memberships. `checkedScope` brings that up to date first. */
 export async function scopeOf(db: Db, askerId: string, place: Place): Promise<Scope> {
   const person = await currentPerson(db, askerId);
   const personId = person?._id ?? askerId;
   const here = workspaceKey(place);
-  const workspaces = place.direct ? (person?.workspaces ?? []) : [here].filter((key) => key !== undefined);
+  const memberOf = (person?.memberships ?? [])
+    .filter(({ isMember, checkedAt }) => isMember && checkedAt > inDays(-MEMBERSHIP_TRUSTED_DAYS))
+    .map(({ workspace }) => workspace);
+  const workspaces = place.direct ? memberOf : [here].filter((key) => key !== undefined);
   const shared = await channels(db)
     .find({ workspace: { $in: workspaces }, shared: true })
     .toArray();

@@ -84,7 +84,7 @@ async function writeAndPost(turn: Turn, reading: Reading, shelved: Shelved, file
   }).finally(() => progress.close());
   // The record may have been completed, or the file removed, while the model wrote.
   const current = await stillHeld(turn, shelved.paper._id, files);
-  await services.outbox.show(card, paperCard(turn, current, files, note));
+  await services.outbox.show(card, await paperCard(turn, current, files, note));
   await postNote(turn, { label: card.key, shelved: current, sources, note, recipe, instruction });
   return note;
 }
@@ -106,7 +106,7 @@ async function read(turn: Turn, asked: Reading): Promise<void> {
   const [first] = files;
   if (!first) {
     const error = { code: "paywalled", message: turn.say(readWords.nothingOpen) };
-    return void (await outbox.show(reading.card, { ...paperCard(turn, shelved, files), error }));
+    return void (await outbox.show(reading.card, { ...(await paperCard(turn, shelved, files)), error }));
   }
 
   const guarded = withheld(turn, files);
@@ -121,7 +121,8 @@ async function read(turn: Turn, asked: Reading): Promise<void> {
   const note = await writeAndPost(turn, reading, shelved, files);
   await queueKeyFigure(turn, paperId, first, reading.card.key);
   if (reading.question) await answerFrom(turn, [shelved], reading.question, `${reading.card.key} answer`);
-  if (await completion) await outbox.show(reading.card, paperCard(turn, await shelvedAs(turn, paperId), files, note));
+  if (await completion)
+    await outbox.show(reading.card, await paperCard(turn, await shelvedAs(turn, paperId), files, note));
 }
 
 export const readJob: Job<Services, { request: Request; reading: Reading }> = {

@@ -97,7 +97,13 @@ export function createMethods(workspace) {
     refuseUnless(USERS.includes(id), "user_not_found");
     const profile = { display_name: "", real_name: `User ${USERS.indexOf(id) + 1}` };
     const locale = include_locale === "true" ? "en-US" : undefined;
-    return { user: { id, team_id: TEAM, name: id.toLowerCase(), profile, is_admin: id === USERS[0], locale } };
+    const user = { id, team_id: TEAM, name: id.toLowerCase(), profile, is_admin: id === USERS[0], locale };
+    return { user: { ...user, ...workspace.standing?.[id] } };
+  }
+
+  function permalink({ channel, message_ts }) {
+    refuseUnless(workspace.find(channel, message_ts), "message_not_found");
+    return { channel, permalink: `https://lab.slack.example/archives/${channel}/p${message_ts.replace(".", "")}` };
   }
 
   function fileOf(id) {
@@ -153,6 +159,7 @@ export function createMethods(workspace) {
     "chat.update": ["chat:write", 50, update],
     "chat.delete": ["chat:write", 50, remove],
     "chat.postEphemeral": ["chat:write", 100, postEphemeral],
+    "chat.getPermalink": [undefined, 600, permalink],
     "reactions.add": ["reactions:write", 50, addReaction],
     "users.info": ["users:read", 100, userInfo],
     "files.info": ["files:read", 100, ({ file }) => ({ file: workspace.fileObject(fileOf(file)) })],
