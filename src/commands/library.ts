@@ -1,36 +1,62 @@
-import { code, context, heading, list, notice, type Span } from "../chat/cards.ts";
+import { code, list } from "../chat/cards.ts";
+import { isQuestion } from "../chat/language.ts";
 import type { Turn } from "../chat/turn.ts";
-import { countPapers, listPapers, type Shelved } from "../library/shelf.ts";
-import { libraryWords } from "../wording/library.ts";
+import { answerLibraryQuery } from "../library/query-card.ts";
+import { readFilters } from "../library/query-rules.ts";
+import { libraryUsages } from "../wording/library.ts";
 import { summaries } from "../wording/summaries.ts";
-import { titleSpan } from "../workflows/read/paper-card.ts";
 import type { Command } from "./command.ts";
+import { correct, listTags, markStatus, starring, tagging } from "./library/marking.ts";
+import { showNotes, writeNote } from "./library/noting.ts";
+import { takePage } from "./library/paging.ts";
+import { search } from "./library/searching.ts";
+import { share, unshare } from "./library/sharing.ts";
 
-const MOST_SHOWN = 20;
+function listMatching(turn: Turn, typed: string): Promise<unknown> {
+  const { text, offset } = takePage(typed);
+  return answerLibraryQuery(turn, readFilters(text, new Date()), offset);
+}
 
-function entry(turn: Turn, shelved: Shelved): Span[] {
-  const hasText = shelved.files.some(({ role }) => role === "paper");
-  return [titleSpan(shelved), hasText ? " " : ` (${turn.say(libraryWords.abstractOnly)}) `, code(shelved.paper._id)];
+function explain(turn: Turn): Promise<unknown> {
+  const lines = libraryUsages.map(([usage, words]) => [
+    code(`${turn.commandLine("library")} ${usage}`),
+    ` ${turn.say(words)}`,
+  ]);
+  return turn.reply({ blocks: [list(lines)] });
+}
+
+const VERBS: [names: string, run: (turn: Turn, text: string) => Promise<unknown>][] = [
+  ["list 列表", listMatching],
+  ["recent", (turn, text) => listMatching(turn, `recently ${text}`.trim())],
+  ["search find 搜索", search],
+  ["star 收藏", starring(true)],
+  ["unstar 取消收藏", starring(false)],
+  ["status mark 状态", markStatus],
+  ["tag 加标签", tagging(true)],
+  ["untag 删标签", tagging(false)],
+  ["tags 标签", listTags],
+  ["note 记", writeNote],
+  ["notes 笔记", showNotes],
+  ["correct 更正", correct],
+  ["share 共享", share],
+  ["unshare 取消共享", unshare],
+  ["help 帮助", explain],
+];
+
+function verbIn(text: string) {
+  const [, first = "", rest = ""] = /^([^\s:：]*)[\s:：]*(.*)$/s.exec(text) ?? [];
+  const run = VERBS.find(([names]) => names.split(" ").includes(first.toLowerCase()))?.[1];
+  return run && { run, rest };
 }
 
 export const library: Command = {
   name: "library",
   summary: summaries.library,
-  async run(turn) {
-    const { db } = turn.services;
-    const scope = await turn.scope();
-    const [latest, total] = await Promise.all([listPapers(db, scope, {}, MOST_SHOWN), countPapers(db, scope)]);
-    const result = {
-      total,
-      papers: latest.map(({ paper, title }) => ({ id: paper._id, title, authors: paper.authors })),
-    };
-    if (total === 0) return turn.reply({ ...notice(turn.say(libraryWords.empty(turn.commandLine("read")))), result });
-    const blocks = [
-      heading(turn.say(libraryWords.heading(total, turn.request.place.direct))),
-      list(latest.map((shelved) => entry(turn, shelved))),
-      ...(total > latest.length ? [context(turn.say(libraryWords.latestOnly(latest.length)))] : []),
-    ];
-    const fileIds = latest.flatMap(({ files }) => files.filter((file) => file.private).map(({ fileId }) => fileId));
-    return turn.reply({ blocks, result }, { fileIds });
+  usage: "[FILTERS|search WORDS|star|status|tag|note|correct|share|help]",
+  // "Library versions they used?" asks about a paper.
+  meantBy: (text) => verbIn(text) !== undefined || !isQuestion(text),
+  run(turn, { text }) {
+    const verb = verbIn(text);
+    return verb ? verb.run(turn, verb.rest) : listMatching(turn, text);
   },
 };

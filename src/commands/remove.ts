@@ -1,5 +1,6 @@
 import { notice } from "../chat/cards.ts";
 import { isQuestion } from "../chat/language.ts";
+import { ownNotes } from "../library/own-notes.ts";
 import { libraryWords } from "../wording/library.ts";
 import { readWords } from "../wording/read.ts";
 import { summaries } from "../wording/summaries.ts";
@@ -14,10 +15,15 @@ export const remove: Command = {
   takesPaper: true,
   meantBy: (text) => !isQuestion(text),
   async run(turn, { text }) {
-    const { paper, title, files, exact } = await namedPaper(turn, text);
+    const [, named = "", isConfirmed] = /^(.*?)(\s+confirm)?$/is.exec(text) ?? [];
+    const { paper, title, files, exact } = await namedPaper(turn, named);
     const paperId = paper._id;
-    const byName = files.filter(({ name }) => name?.toLowerCase() === text.toLowerCase()).map(({ fileId }) => fileId);
-    if (exact) return removePaper(turn, paperId, byName.length > 0 ? byName : undefined);
+    const { home } = await turn.scope();
+    const written = await ownNotes(turn.services.db).countDocuments({ owners: home, paperId: { $in: paper.keys } });
+    const byName = files.filter(({ name }) => name?.toLowerCase() === named.toLowerCase()).map(({ fileId }) => fileId);
+    const chosen = byName.length > 0 ? byName : undefined;
+    const losesNotes = written > 0 && (!chosen || chosen.length === files.length);
+    if (exact && (isConfirmed || !losesNotes)) return removePaper(turn, paperId, chosen);
     // Words from a title are a guess, and erasing cannot be undone.
     const fileIds = files.map(({ fileId }) => fileId);
     const offer = {
@@ -27,8 +33,11 @@ export const remove: Command = {
       onlyFor: turn.request.personId,
     };
     const buttons = [await turn.button({ ...offer, style: "danger", fileIds })];
-    const message = turn.say(libraryWords.confirmRemoval(title));
-    const error = { code: "confirmation_needed", message: `${message} ${turn.commandLine("remove")} ${paperId}` };
+    const message = turn.say(libraryWords.confirmRemoval(title, written));
+    const error = {
+      code: "confirmation_needed",
+      message: `${message} ${turn.commandLine("remove")} ${paperId}${written > 0 ? " confirm" : ""}`,
+    };
     return turn.reply({ ...notice(message), buttons, error }, { fileIds });
   },
 };

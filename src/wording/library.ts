@@ -25,13 +25,15 @@ export const libraryWords = {
     en: `${direct ? "Your library" : "This channel's shelf"}: ${count(total, "paper")}`,
     zh: `${direct ? "你的文库" : "本频道的书架"}：${total} 篇`,
   }),
-  latestOnly: (shown: number): Phrase => ({ en: `The latest ${shown} are shown.`, zh: `仅显示最近 ${shown} 篇。` }),
   abstractOnly: { en: "abstract only", zh: "仅摘要" },
   notYoursToRemove: {
     en: "Only whoever added that paper, or one of this channel's admins, can remove it.",
     zh: "只有添加这篇论文的人或本频道的管理员可以删除它。",
   },
-  confirmRemoval: (title: string): Phrase => ({ en: `Remove “${title}”?`, zh: `删除《${title}》？` }),
+  confirmRemoval: (title: string, notes: number): Phrase => ({
+    en: `Remove “${title}”${notes > 0 ? `, and ${count(notes, "note")} written on it here` : ""}?`,
+    zh: `删除《${title}》${notes > 0 ? `及在这里为它写的 ${notes} 条笔记` : ""}？`,
+  }),
   removed: (title: string): Phrase => ({ en: `Removed “${title}” from here.`, zh: `已从这里移除《${title}》。` }),
   unshelved: {
     en: "Removed the file and my posts about it from here. It stays in its sender's own library.",
@@ -78,5 +80,40 @@ export const queryWords = {
     en: `That list has only ${count(pages, "page")}.`,
     zh: `该列表只有 ${pages} 页。`,
   }),
+  nextPage: (command: string): Phrase => ({ en: `Next: \`${command}\`.`, zh: `下一页：\`${command}\`。` }),
   more: { en: "More", zh: "更多" },
 };
+
+export const searchWords = {
+  howTo: (library: string): Phrase => ({
+    en: `Search for what? Add some words, as in \`${library} search label smoothing\`.`,
+    zh: `要搜索什么？请加上关键词，例如 \`${library} search 标签平滑\`。`,
+  }),
+  papers: { en: "Closest papers", zh: "最接近的论文" },
+  notes: { en: "Notes", zh: "笔记" },
+  nothing: {
+    en: "No paper or note here matches. Try fewer or other words.",
+    zh: "这里没有匹配的论文或笔记。请减少或更换关键词。",
+  },
+};
+
+export const libraryUsages: [usage: string, words: Phrase][] = [
+  ["starred by Hinton last month", { en: "List papers; mix any filters", zh: "列出论文；条件可任意组合" }],
+  ["recent", { en: "The last 30 days", zh: "最近 30 天读过的" }],
+  ["search WORDS", { en: "Look inside papers and notes", zh: "搜索论文全文和笔记" }],
+  ["star [PAPER]", { en: "Star a paper; unstar undoes it", zh: "加星标；unstar 取消" }],
+  ["status [PAPER] to-read|reading|done", { en: "Say how far you are", zh: "设置阅读状态" }],
+  ["tag [PAPER] TAG", { en: "Tag a paper; untag undoes it, tags lists them", zh: "加标签；untag 删除，tags 列出" }],
+  ["note [PAPER:] TEXT", { en: "Keep a note of your own; notes lists them", zh: "记下自己的笔记；notes 列出" }],
+  [
+    "correct [PAPER] year=2020",
+    { en: "Correct its title, authors, year, venue or doi", zh: "更正标题、作者、年份、出处或 DOI" },
+  ],
+  [
+    "share",
+    {
+      en: "Open this channel's shelf to the workspace; unshare stops it",
+      zh: "向工作区共享本频道的书架；unshare 停止",
+    },
+  ],
+];

@@ -1,10 +1,11 @@
 import { morePapersAction } from "../../library/query-card.ts";
 import { removeAction } from "../../workflows/review/remove.ts";
 import type { Feature } from "../command.ts";
+import { shareAction } from "../library/sharing.ts";
 import { library } from "../library.ts";
 import { remove } from "../remove.ts";
 
 export const shelves: Feature = {
   commands: [library, remove],
-  actions: [removeAction, morePapersAction],
+  actions: [removeAction, morePapersAction, shareAction],
 };

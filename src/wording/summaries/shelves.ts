@@ -1,4 +1,4 @@
 export const shelvesSummaries = {
-  library: { en: "List the papers that have been read", zh: "列出读过的论文" },
+  library: { en: "List, search, tag and annotate the papers that have been read", zh: "列出、搜索、标注读过的论文" },
   remove: { en: "Remove a paper, or erase an upload", zh: "移除论文，或清除上传的文件" },
 };

@@ -2,10 +2,10 @@ import { intents } from "../../chat/buttons.ts";
 import type { Turn } from "../../chat/turn.ts";
 import type { Action } from "../../commands/command.ts";
 import { CarrelError } from "../../errors.ts";
+import { dropEmptied } from "../../library/erase.ts";
 import { deleteFile, files, withFileLease } from "../../library/files.ts";
 import { type HeldFile, holdings } from "../../library/holdings.ts";
 import { notes, reviews } from "../../library/notes.ts";
-import { papers } from "../../library/papers.ts";
 import { papersByKey, type Shelved } from "../../library/shelf.ts";
 import { forgetModelReplies } from "../../models/models.ts";
 import type { Services } from "../../services.ts";
@@ -17,7 +17,7 @@ import { transcriptions } from "../pictures/transcribe.ts";
 import { drafts } from "../read/drafts.ts";
 
 /** Erases a file and all that was made from it, once nobody holds it. Says whether it did. */
-async function eraseIfUnheld(services: Services, fileId: string): Promise<boolean> {
+export async function eraseIfUnheld(services: Services, fileId: string): Promise<boolean> {
   const { db } = services;
   return withFileLease(services, fileId, undefined, async () => {
     if (await holdings(db).findOne({ "files.fileId": fileId })) return false;
@@ -46,7 +46,7 @@ export async function stillHeld(turn: Turn, paperId: string, used: HeldFile[]): 
 }
 
 /** Takes a file from these owners, with their notes on it. */
-async function withdraw({ db }: Services, fileId: string, owners: string[]): Promise<void> {
+export async function withdraw({ db }: Services, fileId: string, owners: string[]): Promise<void> {
   await notes(db).updateMany({ fileIds: fileId }, { $pullAll: { owners } });
   const orphans = await notes(db)
     .find({ fileIds: fileId, owners: { $size: 0 } })
@@ -92,11 +92,7 @@ export async function removePaper(turn: Turn, paperId: string, fileIds?: string[
     if (file.private && !isGone) isErased = false;
     for (const owner of owners) emptied.add(owner);
   }
-  const { _id, catalogued, keys } = shelved.paper;
-  await holdings(db).deleteMany({ paperId: _id, owner: { $in: [...emptied] }, files: { $size: 0 } });
-  // The record of an upload holds its title and abstract, so that goes too.
-  if (!catalogued && keys.length === 1 && !(await holdings(db).findOne({ paperId: _id })))
-    await papers(db).deleteOne({ _id });
+  await dropEmptied(db, shelved.paper._id, [...emptied]);
 
   const wasUpload = removed.some((file) => file.private);
   // The thread may have gone with its card.
