@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import type { Adapter } from "../chat/adapter.ts";
 import { CarrelError } from "../errors.ts";
+import { catchUpNowAndThen } from "../retrieval/index/background.ts";
 import type { Settings } from "../settings/settings.ts";
 import { checkpointer } from "../storage/checkpoints.ts";
 import { setupWords } from "../wording/setup.ts";
@@ -55,7 +56,7 @@ export async function serve(
     },
   });
   // Loading LangGraph blocks for half a second, which the first request should not pay.
-  await Promise.all([warmUp(), checkpointer(running.services.db)]);
+  await Promise.all([warmUp(), checkpointer(running.services.db), catchUpNowAndThen(running.services)]);
 
   const stopping = new AbortController();
   await Promise.all(

@@ -3,6 +3,7 @@ import { onTestFinished } from "vitest";
 import { serve } from "../../src/cli/serve.ts";
 import { createLog } from "../../src/log.ts";
 import { loadSettings } from "../../src/settings/settings.ts";
+import { BACKGROUND } from "../../src/storage/queue.ts";
 import { emptyDatabaseUri } from "./database.ts";
 import { NO_LOCAL_MODELS, startEmbeddingServer } from "./embedding-server.ts";
 import { startModelServer } from "./model-server.ts";
@@ -60,7 +61,10 @@ export async function startCarrel({ platform, env = {}, model: reply, embeddings
       Object.assign(environment, changes);
       running = await start();
     },
-    /** Resolves when every event that has been stored is fully handled. */
-    idle: () => running.services.queue.idle(),
+    /** Resolves when every event that has been stored is fully handled, and embedded if the stand-in allows. */
+    async idle() {
+      await running.services.queue.idle();
+      if (embeddings && !embeddings.held && !embeddings.failing) await running.services.queue.idle([BACKGROUND]);
+    },
   };
 }

@@ -1,65 +1,120 @@
 import type { Passage, Source } from "../../citations/citation.ts";
-import { loadDocument } from "../../library/files.ts";
 import type { Scope } from "../../library/scope.ts";
-import { filesToRead, listPapers, openSources, type Shelved } from "../../library/shelf.ts";
+import { listPapers, papersByKey } from "../../library/shelf.ts";
 import type { Services } from "../../services.ts";
-import { indexTerms } from "../bm25.ts";
 import { passagesOf } from "../passages.ts";
-import { termsOf } from "../terms.ts";
+import { rankPassages, type Search } from "../search.ts";
+import { queueEmbedding } from "./background.ts";
+import { type Candidate, findCandidates } from "./candidates.ts";
+import { indexWords } from "./index-words.ts";
+import { type Hit, type Opened, openHits } from "./open-hits.ts";
+import { filesInReach } from "./reach.ts";
+import { embedderKey, passageKey } from "./rows.ts";
+import { loadVectors } from "./vectors.ts";
 
-export interface LibrarySearch {
-  text: string;
-  /** What was said before, when the text leans on it. */
-  background?: string;
-  /** Only these papers, of those in scope. */
-  paperIds?: string[];
-  limit?: number;
+export type { Hit };
+
+const DEFAULT_LIMIT = 10;
+/** How far down the lists by words and by meaning fusion looks, at the least. */
+const FUSED = 50;
+const RERANKED = 20;
+
+export interface LibrarySearch extends Search {
+  /** Only these papers: those in scope and, as with `papersByKey`, the asker's own public ones. */
+  paperIds?: string[] | undefined;
+  limit?: number | undefined;
   /** On unless false. */
-  rerank?: boolean;
-  signal?: AbortSignal;
+  rerank?: boolean | undefined;
+  signal?: AbortSignal | undefined;
 }
 
-export interface Hit {
-  shelved: Shelved;
-  passage: Passage;
-  /** Orders the hits of one search, and means nothing beyond it. */
-  score: number;
+export interface Findings {
+  hits: Hit[];
+  /** How many papers had their text searched. */
+  papersSearched: number;
 }
 
-/** The passages in scope that match, best first. */
-export async function searchLibrary(services: Services, scope: Scope, search: LibrarySearch): Promise<Hit[]> {
-  const { text, background = "", paperIds, limit = 10, signal } = search;
-  const all: Omit<Hit, "score">[] = [];
-  for (const shelved of await listPapers(services.db, scope, paperIds ? { paperId: { $in: paperIds } } : {})) {
-    const sources = await openSources(services, shelved, filesToRead(shelved), signal);
-    all.push(...sources.flatMap(passagesOf).map((passage) => ({ shelved, passage })));
+async function reranked(
+  { encoders }: Services,
+  hits: Opened["hits"],
+  search: LibrarySearch,
+  queryVector?: Float32Array,
+): Promise<Hit[]> {
+  const options = { signal: search.signal, queryVector, rerank: RERANKED };
+  const ranked = await rankPassages(encoders, hits.slice(0, RERANKED), search, options);
+  const unranked = new Map(hits.map((hit) => [hit.passage, hit]));
+  const first = ranked.flatMap(({ passage, relevance }) => {
+    const hit = unranked.get(passage);
+    if (!hit || relevance === undefined) return [];
+    unranked.delete(passage);
+    return [{ ...hit, relevance }];
+  });
+  // The scores stay in order, whatever the reranker's scale.
+  return [...first, ...unranked.values()].map((hit, rank) => ({ ...hit, score: hits[rank]?.score ?? 0 }));
+}
+
+async function find(services: Services, scope: Scope, search: LibrarySearch, oneAPaper: boolean): Promise<Findings> {
+  const { db, encoders } = services;
+  const { paperIds, limit = DEFAULT_LIMIT, signal } = search;
+  const paperOf = await filesInReach(db, scope, paperIds);
+  if (paperOf.size === 0 || search.text.trim() === "") return { hits: [], papersSearched: 0 };
+  const fileIds = [...paperOf.keys()];
+  const willRerank = search.rerank !== false && (await encoders.reranker()) !== undefined;
+  const wanted = { count: Math.max(FUSED, limit * 2), oneAFile: oneAPaper };
+  const paperOfMatch = ({ fileId }: Candidate): string => paperOf.get(fileId) ?? "";
+
+  for (let isRetry = false; ; isRetry = true) {
+    const { candidates, queryVector, unsearched } = await findCandidates(services, fileIds, search, wanted);
+    signal?.throwIfAborted();
+    const eligible = oneAPaper
+      ? [...Map.groupBy(candidates, paperOfMatch).values()].flatMap((own) => own.slice(0, 1))
+      : candidates;
+    const chosen = eligible.slice(0, willRerank ? Math.max(limit, RERANKED) : limit);
+    const ids = [...new Set(chosen.map(paperOfMatch))];
+    const shelves = await (paperIds ? papersByKey(db, scope, ids) : listPapers(db, scope, { paperId: { $in: ids } }));
+    const { hits, stale } = await openHits(services, shelves, chosen);
+    if (stale.length > 0 && !isRetry) {
+      await Promise.all(stale.map((fileId) => indexFile(services, fileId, { signal })));
+      continue;
+    }
+    for (const fileId of unsearched) paperOf.delete(fileId);
+    const ordered = willRerank ? await reranked(services, hits, search, queryVector) : hits;
+    return { hits: ordered.slice(0, limit), papersSearched: new Set(paperOf.values()).size };
   }
-  const query = new Map([
-    ...termsOf(background).map((term) => [term, 0.35] as const),
-    ...termsOf(text).map((term) => [term, 1] as const),
-  ]);
-  const scores = indexTerms(all.map(({ passage }) => termsOf(passage.text))).scores(query);
-  return all
-    .map((hit, index) => ({ ...hit, score: scores[index] ?? 0 }))
-    .filter(({ score }) => score > 0)
-    .sort((a, b) => b.score - a.score)
-    .slice(0, limit);
 }
 
-/** The papers in scope that match, best first, each with its best passage. */
+/** As `searchLibrary`, and says how much was searched. */
+export function searchAndCount(services: Services, scope: Scope, search: LibrarySearch): Promise<Findings> {
+  return find(services, scope, search, false);
+}
+
+/** The passages in scope that match, best first. With an embedder the nearest always come, however far they are. */
+export async function searchLibrary(services: Services, scope: Scope, search: LibrarySearch): Promise<Hit[]> {
+  return (await find(services, scope, search, false)).hits;
+}
+
+/** The papers in scope that match, best first, each with its best passage. It is not reranked. */
 export async function searchPapers(services: Services, scope: Scope, text: string, limit: number): Promise<Hit[]> {
-  const hits = await searchLibrary(services, scope, { text, limit: Number.POSITIVE_INFINITY });
-  return [...Map.groupBy(hits, ({ shelved }) => shelved.paper._id).values()]
-    .flatMap((own) => own.slice(0, 1))
-    .slice(0, limit);
+  return (await find(services, scope, { text, limit, rerank: false }, true)).hits;
 }
 
-/** Makes a held file searchable by its words now, and by meaning later. It may be called again. */
-export async function indexFile(services: Services, fileId: string, options: { signal?: AbortSignal } = {}) {
-  await loadDocument(services, fileId, options.signal);
+/** Makes a held file searchable by its words now, and by meaning later. Call it again when its parse has changed. */
+export async function indexFile(services: Services, fileId: string, { signal }: Pick<LibrarySearch, "signal"> = {}) {
+  await indexWords(services, fileId, signal);
+  await queueEmbedding(services);
 }
 
 /** The vectors that the current embedder has already made for `passagesOf(source)`. Some or all may be missing. */
-export async function storedVectors(_services: Services, _source: Source): Promise<Map<Passage, Float32Array>> {
-  return new Map();
+export async function storedVectors(services: Services, source: Source): Promise<Map<Passage, Float32Array>> {
+  const embedder = await services.encoders.embedder();
+  if (!embedder) return new Map();
+  const stored = await loadVectors(services.db, source.fileId, embedderKey(embedder.id));
+  const passages = passagesOf(source);
+  const vectors = new Map<Passage, Float32Array>();
+  for (const passage of passages) {
+    const vector = stored.get(passageKey(passage));
+    if (vector) vectors.set(passage, vector);
+  }
+  if (vectors.size < passages.length) await queueEmbedding(services);
+  return vectors;
 }

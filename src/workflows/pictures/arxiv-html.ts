@@ -1,4 +1,5 @@
 import { files, saveExact } from "../../library/files.ts";
+import { indexFile } from "../../retrieval/index/library-search.ts";
 import type { Services } from "../../services.ts";
 import { findPaperRefs } from "../../sources/references.ts";
 import { DAY_MS } from "../../storage/collections.ts";
@@ -24,6 +25,7 @@ export const arxivHtmlJob: Job<Services, { fileId: string }> = {
     const html = await services.sources.fetchArxivHtml(ref, signal);
     const found = html ? (await import("../../documents/html/latexml.ts")).readLatexml(html) : undefined;
     await saveExact(services.db, fileId, found);
+    if (found?.length) await indexFile(services, fileId, { signal });
     return undefined;
   },
 

@@ -7,6 +7,7 @@ import { CarrelError } from "../../errors.ts";
 import { storePdf } from "../../library/files.ts";
 import { type HeldFile, hold } from "../../library/holdings.ts";
 import { filesToRead, openSources, papersByKey, type Shelved } from "../../library/shelf.ts";
+import { indexFile } from "../../retrieval/index/library-search.ts";
 import type { Services } from "../../services.ts";
 import type { Job } from "../../storage/job.ts";
 import { chatWords } from "../../wording/chat.ts";
@@ -102,6 +103,7 @@ async function read(turn: Turn, asked: Reading): Promise<void> {
   const paperId = shelved.paper._id;
   const files = filesToRead(shelved, acquired.file?.fileId);
   const fileIds = files.map(({ fileId }) => fileId);
+  await Promise.all(fileIds.map((fileId) => indexFile(turn.services, fileId, { signal: turn.signal })));
   const reading = { ...asked, card: { ...asked.card, fileIds } };
   const [first] = files;
   if (!first) {
