@@ -1,2 +1,2 @@
 /** Rises whenever the same file would parse differently, so that stored parses are redone. */
-export const PARSER_VERSION = 2;
+export const PARSER_VERSION = 3;

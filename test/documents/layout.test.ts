@@ -274,7 +274,7 @@ test("ligatures and loose accents are mended, and a fraction's parts do not fuse
   expect(bodyOf(layOut([pageOf(runs)]))).toBe("An efficient naïve café holds x = 1 2 of the total.");
 });
 
-test("any scatter of text gives a sound document", () => {
+test("any scatter of text gives a sound document", async () => {
   const texts = [
     ...SAMPLE.method,
     ...SAMPLE.references,
@@ -299,9 +299,9 @@ test("any scatter of text gives a sound document", () => {
       fc.constantFrom(0, 0, 0, 45, 90, -90, 180),
     )
     .map(([text, x, row, size, font, angle]) => ({ ...run(text, x, row * 12, size, font), angle }));
-  const property = fc.property(
+  const property = fc.asyncProperty(
     fc.array(fc.array(anyRun, { maxLength: 60, size: "max" }), { minLength: 1, maxLength: 4 }),
-    (pages) => {
+    async (pages) => {
       const document = layOut(pages.map((runs, index) => pageOf(runs, index + 1)));
       expect(JSON.parse(JSON.stringify(document))).toEqual(
         JSON.parse(
@@ -321,7 +321,7 @@ test("any scatter of text gives a sound document", () => {
       }
     },
   );
-  fc.assert(property, { seed: 2, numRuns: 200 });
+  await fc.assert(property, { seed: 2, numRuns: 200 });
 });
 
 test("ligatures that a bitmap font loses are put back inside, before and after words", () => {

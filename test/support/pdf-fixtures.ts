@@ -64,8 +64,14 @@ export async function typesetter() {
     italic: await pdf.embedFont(StandardFonts.TimesRomanItalic),
   };
   // Summed by character, because pdf-lib measures with kerning but draws without it.
+  const widths = {};
+  const widthOf = (character, size, font) => {
+    const key = character + size + font;
+    widths[key] ??= fonts[font].widthOfTextAtSize(character, size);
+    return widths[key];
+  };
   const measure = (text, size = 10, font = "regular") =>
-    [...text].reduce((sum, character) => sum + fonts[font].widthOfTextAtSize(character, size), 0);
+    [...text].reduce((sum, character) => sum + widthOf(character, size, font), 0);
   const wrap = (text, width, size, font, indent = 0) => {
     const lines = [];
     for (const word of text.split(" ")) {

@@ -5,6 +5,7 @@ import type { Run } from "./runs.ts";
 
 const NOT_A_NAME =
   /\b(univ\w*|institut\w*|depart\w*|dept|school|college|faculty|laborator\w*|labs?|cent(er|re)|research|sciences?|engineering|technolog\w*|comput\w*|inc|ltd|corp\w*|group|division|hospital|academy|society|foundation|systems|ieee|acm|member|fellow|usa|box|services|street|road|avenue|abstract|received|accepted|editor|article|report|thesis|version|the|of|for|in|on|with|january|february|july|september|october|november|december)\b|大学|学院|研究|中心|实验室|公司|摘要/i;
+const INSTITUTION = /\b(univ|institut|depart|school|college|academy|laborator|inc\b)/i;
 const PARTICLE = /^(van|von|de[nrl]?|della|d[aiou]s?|l[ae]|ten|ter|bin|al|el|y)$/;
 const DEGREE = /^(ph\.?d|m\.?d|m\.?sc?|b\.?sc|mph|jr|sr)\.?$/i;
 const BETWEEN_CHINESE_NAMES = /(?<=[\u3400-\u9fff]\s?[\u3400-\u9fff])\s+(?=[\u3400-\u9fff]{2})/g;
@@ -15,6 +16,7 @@ export function findAuthors(underTitle: Line[]): { names: string[]; lines: Line[
   const names: string[] = [];
   const used: Line[] = [];
   const lines = underTitle.map(withoutAffiliation);
+  let entries = 0;
   for (const [index, line] of lines.entries()) {
     const [first] = used;
     if (first && (Math.abs(line.size - first.size) > 0.04 * first.size || line.font.name !== first.font.name)) continue;
@@ -28,12 +30,17 @@ export function findAuthors(underTitle: Line[]): { names: string[]; lines: Line[
       !used.includes(above) &&
       line.y - above.y < 1.45 * line.size &&
       Math.abs(above.size - line.size) < 0.3;
-    const parts = partsOf(line);
+    const all = partsOf(line);
+    // Each author may have a line, with the address after the name.
+    const isEntry = isName(all[0] ?? "") && INSTITUTION.test(all[1] ?? "") && (!first || entries > 0);
+    entries += Number(isEntry);
+    const parts = isEntry ? all.slice(0, 1) : all;
     const found = parts.filter(isName);
-    if (inAddress || found.length === 0 || found.length < parts.length / 2) continue;
+    const carried = above && used.includes(above) && !isEntry ? partsOf(above).at(-1) : undefined;
+    const isSurname = carried !== undefined && !isName(carried) && parts.length === 1;
+    if (inAddress || (found.length < Math.max(1, parts.length / 2) && !isSurname)) continue;
     if (first && IDEOGRAPH.test(first.text) !== IDEOGRAPH.test(line.text)) continue;
     if (NOT_A_NAME.test(parts[0] ?? "") && !isName(parts[0] ?? "")) continue;
-    const carried = above && used.includes(above) ? partsOf(above).at(-1) : undefined;
     const [opening = ""] = parts;
     if (carried && !IDEOGRAPH.test(carried) && /[\p{L}.]$/u.test(above?.text ?? "") && isSplitName(carried, opening)) {
       if (isName(carried)) names.pop();

@@ -35,7 +35,8 @@ export function markCaptions(blocks: Block[], body: BodyStyle): FoundCaption[] {
       sameSeries &&
       (block.page - start.page <= 1 || /\bcont(inued|\.|d)/i.test(block.text.slice(0, 40)))
     ) {
-      block.role = start.page === block.page ? "caption" : "float";
+      const isUnder = start.page === block.page && Math.abs(block.first.y - start.last.y) < 4 * block.size;
+      block.role = isUnder ? "caption" : "float";
       if (block.role === "caption") earlier.blocks.push(block);
       continue;
     }

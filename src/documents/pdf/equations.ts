@@ -21,6 +21,7 @@ const OPERATOR = /[+−×·∑∏∫√∂∇|/^_\p{Script=Greek}\u{1d400}-\u{1d
 const FUNCTION = /^(log|exp|sin|cos|tan|sinh|cosh|tanh|max|min|arg|argmax|argmin|lim|sup|inf|det|otherwise)$/;
 /** Fonts of tall brackets and sums, whose codes read as other characters. */
 const TALL_SIGNS = /cmex|extension|txex|pxex|mtex|euex/i;
+const TYPEWRITER = /mono|courier|typewriter|consol|nimbusmon|^(cm|sf|ec|tx)tt/i;
 
 /** Words that are neither part of a name with arguments nor in a script. */
 function plainWords(line: Line): number {
@@ -41,13 +42,15 @@ function numberOn(line: Line, column: Column): string | undefined {
   if (apart && (line.right > column.right - 2 * line.size || gapAt(opening) > 2 * line.size)) return after;
   const before = NUMBER_BEFORE.exec(line.text)?.[1];
   if (!before || line.left > column.left + line.size) return undefined;
-  return gapAt(line.runs.findIndex((run) => /[)）]/.test(run.text)) + 1) > 1.2 * line.size ? before : undefined;
+  const gap = gapAt(line.runs.findIndex((run) => /[)）]/.test(run.text)) + 1);
+  const isCrowded = plainWords(line) === 0 && (gap > 0.4 * line.size || RELATION.test(line.text));
+  return gap > 1.2 * line.size || isCrowded ? before : undefined;
 }
 
 function isDisplayed(line: Line, column: Column): boolean {
   const indent = (line.left - column.left) / line.size;
   if (numberOn(line, column)) return plainWords(line) < (RELATION.test(line.text) ? 7 : 3);
-  if (/^[•◦▪]/.test(line.text)) return false;
+  if (/^[•◦▪]|^<\/?\w+[ >]/.test(line.text) || TYPEWRITER.test(line.font.name)) return false;
   const words = plainWords(line);
   return indent > 1.8 ? words < (indent > 4 && RELATION.test(line.text) ? 4 : 2) : false;
 }
@@ -72,10 +75,22 @@ export function findEquations(blocks: Block[]): FoundEquation[] {
         const number = own.map((line) => numberOn(line, column)).find(Boolean);
         const text = own.map((line) => line.text).join(" ");
         const isMathematics = RELATION.test(text) || (number !== undefined && OPERATOR.test(text));
-        if (!block || !isMathematics || (!number && (block.role !== "body" || text.length < 5))) return [];
+        if (!block || !isMathematics) return [];
+        if (!number && (block.role !== "body" || text.length < 5 || isInListing(own, column))) return [];
         return [{ number, lines: own, block, area: areaRound(own, column), confidence: confidenceIn(own, column) }];
       });
   });
+}
+
+/** A line of a program has other indented lines hard above or below it; an equation has space, or the margin's text. */
+function isInListing(own: Line[], column: Column): boolean {
+  return column.lines.some(
+    (other) =>
+      other.left - column.left > 1.8 * other.size &&
+      other.right < column.right - 2 * other.size &&
+      !isDisplayed(other, column) &&
+      own.some((line) => Math.abs(line.y - other.y) < 1.3 * line.size),
+  );
 }
 
 /** Each number takes the rows up to the widest space, or the next left-hand side, before the number below it. */

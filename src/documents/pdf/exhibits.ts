@@ -5,13 +5,13 @@ import { type Block, isProse } from "./blocks.ts";
 import type { FoundCaption } from "./captions.ts";
 import type { Compose } from "./compose.ts";
 import { findEquations } from "./equations.ts";
-import { findFigureArea, type Obstacle, type Surroundings } from "./figure-areas.ts";
+import { findFigureArea, type Obstacle, type Surroundings, sideOfFigure } from "./figure-areas.ts";
 import { addMentions } from "./mentions.ts";
 import type { Layout } from "./pipeline.ts";
 import { headingText } from "./sections.ts";
 import { type Sheet, shownBox } from "./sheets.ts";
 import { readGrid } from "./table-grid.ts";
-import { greatest, least, quantile } from "./tally.ts";
+import { commonest, greatest, least, quantile } from "./tally.ts";
 
 interface Found extends Pick<Exhibit, "kind" | "text" | "confidence"> {
   number: string | undefined;
@@ -58,6 +58,13 @@ export function findExhibits(
     };
   }
 
+  // A caption between two clear spaces belongs to the one on the side that the paper's other captions show.
+  const figures = layout.captions.flatMap((caption) => {
+    const sheet = sheets[(caption.blocks[0]?.page ?? 0) - 1];
+    return caption.kind === "figure" && sheet ? [sideOfFigure(caption, surroundings(caption, sheet))] : [];
+  });
+  const usualSide = commonest(figures.filter(Boolean), (side) => side) ?? "above";
+
   const tables: Table[] = [];
   const floats = layout.captions.flatMap((caption): Found[] => {
     const [block] = caption.blocks;
@@ -68,11 +75,11 @@ export function findExhibits(
     const common = { kind, number, block, text: compose(lines).text };
     const table = tableOf.get(caption);
     if (!table) {
-      const area = findFigureArea(caption, surroundings(caption, sheet));
+      const area = findFigureArea(caption, surroundings(caption, sheet), kind === "table" ? "below" : usualSide);
       const confidence = kind === "figure" && area ? 0.9 : 0.1;
       return [{ ...common, area: area ?? areaOf(lines), confidence }];
     }
-    const { confidence, ...grid } = readGrid(table, compose);
+    const { confidence, ...grid } = readGrid(table, sheet.uprights, compose);
     tables.push({ number, page: block.page, ...grid, box: shownBox(padded(table.area), sheet) });
     const area = withNotes(union([table.area, areaOf(lines)]), pages.get(block.page) ?? [], layout);
     return [{ ...common, area, confidence }];
@@ -81,8 +88,8 @@ export function findExhibits(
   const floatsOn = Map.groupBy(floats, (float) => float.block.page);
   const inText = blocks.filter(
     (block) =>
-      block.role === "body" ||
-      (block.role === "float" && !floatsOn.get(block.page)?.some(({ area }) => holds(area, block.first))),
+      (block.role === "body" || block.role === "float") &&
+      !floatsOn.get(block.page)?.some(({ area }) => holds(area, block.first)),
   );
   const equations = findEquations(inText).map(
     ({ lines, ...equation }): Found => ({ kind: "equation", ...equation, text: compose(lines).text }),

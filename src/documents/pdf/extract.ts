@@ -120,10 +120,18 @@ function paintedText(list: Operators): string {
 
 function artOf(list: Operators, pageArea: number): RawPage["art"] {
   // Pictures are left out of the list, but the scaling that places each one remains.
-  const areas = list.fnArray.flatMap((operator, index) => {
-    const [a = 0, b = 0, c = 0, d = 0]: number[] = operator === OPS.transform ? list.argsArray[index] : [];
-    return Math.abs(a * d - b * c) || [];
-  });
+  const areas: number[] = [];
+  const saved: number[] = [];
+  let scale = 1;
+  for (const [index, operator] of list.fnArray.entries()) {
+    const opensForm = operator === OPS.paintFormXObjectBegin;
+    if (operator === OPS.save || opensForm) saved.push(scale);
+    if (operator === OPS.restore || operator === OPS.paintFormXObjectEnd) scale = saved.pop() ?? scale;
+    if (operator !== OPS.transform && !opensForm) continue;
+    const [a = 1, b = 0, c = 0, d = 1]: number[] = (opensForm ? list.argsArray[index][0] : list.argsArray[index]) ?? [];
+    scale *= Math.abs(a * d - b * c);
+    areas.push(scale);
+  }
   if (areas.some((area) => area > 0.7 * pageArea)) return "full-page picture";
   return areas.some((area) => area > 1000) || list.fnArray.some((op) => PAINTING.has(op)) ? "drawing" : undefined;
 }

@@ -25,9 +25,10 @@ const CLEARANCE = 0.3;
 
 const isLevel = (a: Area, b: Area): boolean => a.top < b.bottom - 1 && a.bottom > b.top + 1;
 
-/** With its caption; undefined when there is no room for a figure on any side. */
-export function findFigureArea({ kind, blocks }: FoundCaption, around: Surroundings): Area | undefined {
-  const label = areaOf(blocks.flatMap((block) => block.lines));
+type Side = "above" | "below";
+
+/** The sides of a caption that have room for a figure, each with the caption's own area. */
+function roomsRound(label: Area, blocks: Block[], around: Surroundings): { side: Side; area: Area }[] {
   const column = spanOf([label, ...blocks.map((block: Block) => block.column)]);
   const { obstacles, frame, em } = around;
   const span = widen(label, column, around);
@@ -39,11 +40,24 @@ export function findFigureArea({ kind, blocks }: FoundCaption, around: Surroundi
 
   const above = { ...span, top: Math.min(top, label.top), bottom: label.bottom };
   const below = { ...span, top: label.top, bottom: Math.max(bottom, label.bottom) };
-  const rooms = [
-    { area: above, room: label.top - top },
-    { area: below, room: bottom - label.bottom },
-  ];
-  const found = (kind === "table" ? rooms.reverse() : rooms).find(({ room }) => room > LEAST_HEIGHT * em)?.area;
+  return [
+    { side: "above" as const, area: above, room: label.top - top },
+    { side: "below" as const, area: below, room: bottom - label.bottom },
+  ].filter(({ room }) => room > LEAST_HEIGHT * em);
+}
+
+/** Undefined unless there is room on one side only. */
+export function sideOfFigure({ blocks }: FoundCaption, around: Surroundings): Side | undefined {
+  const [only, other] = roomsRound(areaOf(blocks.flatMap((block) => block.lines)), blocks, around);
+  return other ? undefined : only?.side;
+}
+
+/** With its caption; undefined when there is no room for a figure on any side. */
+export function findFigureArea({ blocks }: FoundCaption, around: Surroundings, usual: Side): Area | undefined {
+  const { frame, em } = around;
+  const label = areaOf(blocks.flatMap((block) => block.lines));
+  const rooms = roomsRound(label, blocks, around);
+  const found = (rooms.find(({ side }) => side === usual) ?? rooms[0])?.area;
   const row = widen(label, frame, around);
   const isBeside = widthOf(label) < 0.45 * widthOf(frame) && widthOf(row) - widthOf(label) > LEAST_WIDTH * em;
   const area = found ?? (isBeside && blocks[0]?.lines[1] ? label : undefined);

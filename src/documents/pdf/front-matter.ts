@@ -21,7 +21,12 @@ const MASTHEAD =
 const ABSTRACT_WORDS = 35;
 const TITLE_PAGES = 3;
 
-const opensBody = (block: Block): boolean => namesMainPart(readNumber(block.text)?.title ?? block.text);
+function opensBody(block: Block): boolean {
+  const number = readNumber(block.text);
+  const isFirstSection =
+    number?.printed === "1" && block.font.bold && block.lines.length === 1 && !/,/.test(block.text);
+  return isFirstSection || namesMainPart(number?.title ?? block.text);
+}
 
 export function markTitleBlock(blocks: Block[], sheets: Sheet[], body: BodyStyle): TitleBlock {
   const sheet = sheets.slice(0, TITLE_PAGES).find(({ number }) => blocks.some((block) => block.page === number));
@@ -62,7 +67,12 @@ export function markTitleBlock(blocks: Block[], sheets: Sheet[], body: BodyStyle
       (!start ||
         blocks.indexOf(block) < blocks.indexOf(start) ||
         (block.first.y <= authorsEnd && title.concat(authors.lines).some((line) => line.right > block.left)));
-    const above = isPaper && block !== start && (precedes || sidebar.includes(block));
+    const inPanel =
+      start?.page === block.page &&
+      block.column.right < start.left &&
+      block.column.right - block.column.left < 0.6 * (start.column.right - start.column.left) &&
+      blocks.indexOf(block) < blocks.indexOf(start);
+    const above = isPaper && block !== start && (precedes || inPanel || sidebar.includes(block));
     if (
       above ||
       block.lines.every((line) => (isPaper ? claimed.has(line) : title.includes(line) && line.size > body.size * 1.1))
@@ -84,7 +94,7 @@ function readsAsAbstract(block: Block, body: BodyStyle): boolean {
   const plain = words.filter((word) => !/^[\p{Lu}^\d]/u.test(word)).length > 0.65 * words.length;
   return (
     plain &&
-    block.size > 0.8 * body.size &&
+    block.size > (block.lines.length > 4 ? 0.72 : 0.8) * body.size &&
     isProse(block, body) &&
     wordCount(block.text) >= (endsSentence(block.text) ? ABSTRACT_WORDS / 2 : ABSTRACT_WORDS)
   );

@@ -23,6 +23,18 @@ export function findFurniture(sheets: Sheet[], pages: RawPage[], body: BodyStyle
   const margins = sheets.map((sheet) => (hasTextArea ? marginLines(sheet, body) : []));
   const lines = new Set<Line>();
   const labels = new Map<number, string>();
+  // Headings that open pages have their numbers at one height, as page numbers do.
+  const numbersHeading = (line: Line): boolean =>
+    /^[\d.]+$/.test(line.text) &&
+    line.font.bold &&
+    line.size > 0.98 * body.size &&
+    (margins[line.page - 1] ?? []).some(
+      (other) =>
+        other.font === line.font &&
+        other.y === line.y &&
+        other.left > line.right &&
+        other.left - line.right < 1.5 * line.size,
+    );
 
   for (const group of Map.groupBy(margins.flat(), (line) => lettersOf(line.text)).values()) {
     const byHeight = Map.groupBy(group, (line) => Math.round(line.y / 3));
@@ -32,7 +44,7 @@ export function findFurniture(sheets: Sheet[], pages: RawPage[], body: BodyStyle
       for (const line of level) {
         // Chapters open with the same word at the same height, but in large type.
         const needed = line.size > 1.15 * body.size || !lettersOf(line.text) ? Math.max(2, sheets.length / 3) : 2;
-        if (repeats >= needed && !CAPTION_LABEL.test(line.text)) lines.add(line);
+        if (repeats >= needed && !CAPTION_LABEL.test(line.text) && !numbersHeading(line)) lines.add(line);
       }
     }
   }

@@ -93,17 +93,17 @@ function numberedHeadings(candidates: Candidate[]): Map<Candidate, Heading> {
     for (const [at, start] of starts.entries()) {
       const lettered = sequenceOf(free(start, starts[at + 1] ?? end), "letter");
       add(lettered, 1);
-      add(
-        sequenceOf(
-          free(start, starts[at + 1] ?? end).filter((item) => item.aboveProse),
-          "arabic",
-        ),
-        lettered.size ? 2 : 1,
-      );
+      // The third level counts afresh under each letter.
+      const bounds = [start, ...lettered.keys().map((item) => item.index), starts[at + 1] ?? end];
+      for (const [part, from] of bounds.slice(0, -1).entries()) {
+        const inside = free(from ?? start, bounds[part + 1]).filter((item) => item.aboveProse);
+        add(sequenceOf(inside, "arabic"), part > 0 ? 2 : 1);
+      }
     }
   }
+  const [first] = main.keys();
   const appendices = free(starts.at(-1) ?? 0).filter(
-    (item) => item.prominence > 1 || item.number?.printed.includes("."),
+    (item) => item.prominence > 1 || item.number?.printed.includes(".") || item.style === first?.style,
   );
   add(sequenceOf(appendices, "letter"), 0);
   return found;
@@ -133,7 +133,7 @@ function addUnnumbered(candidates: Candidate[], found: Map<Candidate, Heading>):
     if (/^\p{Ll}/u.test(title) && prominence <= 0) return false;
     if (namesReferences(title)) return block.first.wideGaps === 0 || IDEOGRAPH.test(title) || prominence > 0;
     if (namesBackMatter(title) || /^appendix [A-Z\d]\b/i.test(block.text)) return prominence > 0;
-    return numbered.length === 0 && namesMainPart(title) && aboveProse;
+    return numbered.length === 0 && namesMainPart(title) && (aboveProse || prominence > 2);
   };
   const isPlausible = ({ block, title, prominence }: Candidate): boolean =>
     prominence > 0 &&

@@ -91,7 +91,9 @@ function mainRun(runs: Run[], first: Run): Run {
   const larger = runs.filter((run) => run.size > 1.12 * usual && run.size < 1.6 * usual && /[\p{L}\d]/u.test(run.text));
   const length = (some: Run[]): number => sum(some, (run) => run.text.length);
   const inSmallCapitals = larger.length > 0 && !runs.some((run) => /\p{Ll}/u.test(run.text));
-  const useLarger = inSmallCapitals || length(larger) > 0.25 * length(runs);
+  const isShifted = (run: Run): boolean => run === first || Math.abs(run.y - first.y) > 0.09 * first.size;
+  const isOneSymbol = larger[0] === first && runs.length < 4 && length(runs) < 12 && runs.every(isShifted);
+  const useLarger = inSmallCapitals || isOneSymbol || length(larger) > 0.25 * length(runs);
   const full = useLarger ? larger : runs.filter((run) => Math.abs(run.size - usual) < 0.06);
   const font = commonest(
     full,

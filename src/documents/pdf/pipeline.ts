@@ -8,6 +8,7 @@ import { createComposer } from "./compose.ts";
 import { findExhibits } from "./exhibits.ts";
 import { markFloatContent, markSmallPrint } from "./floats.ts";
 import { markAbstract, markTitleBlock, type TitleBlock } from "./front-matter.ts";
+import { findFrontColumns } from "./front-panel.ts";
 import { type Furniture, findFurniture } from "./furniture.ts";
 import { type Heading, markHeadings } from "./headings.ts";
 import type { Line } from "./lines.ts";
@@ -70,7 +71,9 @@ function readBlocks(sheets: Sheet[], furniture: Furniture, body: BodyStyle): Blo
   const usualKey = commonest(gutters, key, (found) => (found.length > 0 ? 3 : 1));
   const usual = gutters.find((found) => key(found) === usualKey) ?? [];
   return pages
-    .flatMap((pieces, index) => findColumns(pieces, guttersFor(pieces, gutters[index] ?? [], usual, body)))
+    .flatMap((pieces, index) =>
+      (index === 0 ? findFrontColumns : findColumns)(pieces, guttersFor(pieces, gutters[index] ?? [], usual, body)),
+    )
     .flatMap((column) => findBlocks(column, body));
 }
 

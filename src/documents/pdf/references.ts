@@ -38,7 +38,11 @@ function claimList(blocks: Block[], start: number, body: BodyStyle): Line[][] {
       (block) => block.size,
       (block) => block.text.length,
     ) ?? body.size;
-  const list = untilDatesEnd(following.filter((block) => sameSize(block.size, size, body) || numberOf(block.first)));
+  const list = untilDatesEnd(
+    following.filter(
+      (block) => sameSize(block.size, size, body) || numberOf(block.first) || ENTRY_KEY.test(block.text),
+    ),
+  );
   const entries = splitEntries(list);
   // A section may be about references without listing any.
   const cited = entries.filter((entry) => entry.some((line) => YEAR.test(line.text) || numberOf(line) !== undefined));

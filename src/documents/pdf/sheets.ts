@@ -13,7 +13,9 @@ export interface Sheet {
   /** How far the page's text is turned anticlockwise, as on a sideways table. */
   angle: number;
   pieces: Line[];
+  /** Level lines, drawn or typed as a row of dots. */
   rules: Area[];
+  uprights: Area[];
   /** Whether its text was read from a picture. */
   scanned: boolean;
   /** Text that runs in another direction: stamps, watermarks and the labels of axes. */
@@ -21,17 +23,20 @@ export interface Sheet {
 }
 
 const STRAIGHT_DEGREES = 4;
+const TYPED_RULE = /^[._—–-][._—– -]{40,}$/;
 
 export function findSheets(pages: RawPage[]): Sheet[] {
   const upright = pages.map(turnUpright);
   const lineNumbers = findLineNumbers(upright.map((page) => page.runs));
-  return upright.map(({ runs, ...sheet }) => ({
-    ...sheet,
-    pieces: findPieces(
+  return upright.map(({ runs, ...sheet }) => {
+    const pieces = findPieces(
       runs.filter((run) => !lineNumbers.has(run)),
       sheet.number,
-    ),
-  }));
+    );
+    const isRule = (piece: Line): boolean => TYPED_RULE.test(piece.text);
+    const typed = pieces.filter(isRule).map(({ left, right, y }) => ({ left, right, top: y, bottom: y }));
+    return { ...sheet, rules: [...sheet.rules, ...typed], pieces: pieces.filter((piece) => !isRule(piece)) };
+  });
 }
 
 function turnUpright(page: RawPage): Omit<Sheet, "pieces"> & { runs: Run[] } {
@@ -58,7 +63,7 @@ function turnUpright(page: RawPage): Omit<Sheet, "pieces"> & { runs: Run[] } {
     height,
     angle,
     runs,
-    rules: levelRules(page, angle),
+    ...turnRules(page, angle),
     scanned: page.art === "full-page picture",
     turned: turnedTexts(
       shown.filter((run) => !isUpright(run)),
@@ -86,12 +91,14 @@ function turnedTexts(runs: Run[], page: RawPage): string[] {
   return findPieces(levelled, page.number).map((piece) => piece.text);
 }
 
-/** The level rules of the upright page. Word processors draw one cell's at a time, so those that touch are joined. */
-function levelRules(page: RawPage, angle: number): Area[] {
+/** The rules of the upright page. Word processors draw one cell's at a time, so level ones that touch are joined. */
+function turnRules(page: RawPage, angle: number): Pick<Sheet, "rules" | "uprights"> {
+  const uprights: Area[] = [];
   const level = (page.rules ?? []).flatMap((rule) => {
     const [[x1, y1], [x2, y2]] = [turn(rule.x1, rule.y1, angle, page), turn(rule.x2, rule.y2, angle, page)];
     const y = Math.round(y1 + y2) / 2;
     const isLevel = Math.abs(x2 - x1) > Math.abs(y2 - y1);
+    if (!isLevel) uprights.push({ left: x1, right: x1, top: Math.min(y1, y2), bottom: Math.max(y1, y2) });
     return isLevel ? [{ left: Math.min(x1, x2), right: Math.max(x1, x2), top: y, bottom: y }] : [];
   });
   const rules: Area[] = [];
@@ -100,7 +107,7 @@ function levelRules(page: RawPage, angle: number): Area[] {
     if (before) before.right = Math.max(before.right, rule.right);
     else rules.push(rule);
   }
-  return rules;
+  return { rules, uprights };
 }
 
 /** An area of the upright page, on the page as it is shown. */

@@ -17,6 +17,8 @@ export interface FoundTable {
   /** Each line's cells, from the top. */
   lines: Line[][];
   rules: Area[];
+  /** Whether it is text between rules, rather than rows. */
+  isFrame?: boolean;
 }
 
 interface Candidate extends FoundTable {
@@ -43,6 +45,7 @@ interface Setting {
 /** In ems. */
 const FURTHEST_FROM_CAPTION = 4;
 const WIDEST_ROW_GAP = 2.9;
+const MOST_OPEN_HEADINGS = 3;
 
 export function markTables(blocks: Block[], captions: FoundCaption[], sheets: Sheet[], body: BodyStyle): FoundTable[] {
   const pages = Map.groupBy(blocks, (block) => block.page);
@@ -63,6 +66,7 @@ export function markTables(blocks: Block[], captions: FoundCaption[], sheets: Sh
       em: body.size,
     };
     const sides = ([1, -1] as const).flatMap((way) => ruledTable(setting, way) ?? openTable(setting, way) ?? []);
+    if (sides.length === 0) sides.push(...([1, -1] as const).flatMap((way) => framedText(setting, way) ?? []));
     return [sides.sort((a, b) => a.distance - b.distance)];
   });
   // A caption between two tables belongs to the one on the side that the paper's other captions show.
@@ -100,10 +104,50 @@ function distance(from: Area, to: Area, direction: Direction): number {
 
 const isTabular = (cells: Line[]): boolean => cells.length > 1;
 
-function ruledTable({ caption, label, sheet, others, text, em }: Setting, direction: Direction): Candidate | undefined {
-  const rules = sheet.rules
+/** The rules on one side of the caption, nearest first. */
+function rulesFrom({ label, sheet, em }: Setting, direction: Direction): Area[] {
+  return sheet.rules
     .filter((rule) => overlap(rule, label) > 0 && widthOf(rule) > 5 * em && distance(label, rule, direction) > -3)
     .sort((a, b) => direction * (a.top - b.top));
+}
+
+/** Examples and prompts are captioned as tables, and set as small paragraphs between rules of one length. */
+function framedText(setting: Setting, direction: Direction): Candidate | undefined {
+  const { caption, label, sheet, others, text, em } = setting;
+  const [first, ...rest] = rulesFrom(setting, direction);
+  if (!first || distance(label, first, direction) > FURTHEST_FROM_CAPTION * em) return undefined;
+  const stops = [...others, ...text.flatMap((block) => (block.size > 0.96 * em ? areaOf(block.lines) : []))];
+  const area = rest
+    .filter((rule) => Math.abs(rule.left - first.left) + Math.abs(rule.right - first.right) < 2)
+    .map((rule) => union([first, rule]))
+    .findLast(
+      (some) => !stops.some((stop) => overlap(stop, some) > 0 && stop.top < some.bottom && stop.bottom > some.top),
+    );
+  const lines = area ? cellsByLine(sheet.pieces.filter((piece) => holds(area, piece))) : [];
+  if (!area || lines.length === 0) return undefined;
+  return { caption, area, lines, rules: [], isFrame: true, direction, distance: distance(label, area, direction) };
+}
+
+/** A table over its caption may have no rule above its headings. */
+function withOpenHeadings(ruled: Area, { sheet, others, text }: Setting): Area {
+  const stops = [...others, ...text.map((block) => areaOf(block.lines))];
+  const over = sheet.pieces.filter((piece) => piece.y <= ruled.top && overlap(piece, ruled) > 0);
+  let area = ruled;
+  for (const cells of cellsByLine(over).reverse().slice(0, MOST_OPEN_HEADINGS)) {
+    const line = areaOf(cells);
+    const isHeading =
+      (area !== ruled || isTabular(cells)) &&
+      area.top - line.bottom < 0.5 * (line.bottom - line.top) &&
+      widthOf(spanOf([line, ruled])) < widthOf(ruled) + 2;
+    if (!isHeading || stops.some((stop) => cells.some((cell) => holds(stop, cell)))) break;
+    area = union([area, line]);
+  }
+  return area;
+}
+
+function ruledTable(setting: Setting, direction: Direction): Candidate | undefined {
+  const { caption, label, sheet, others, text, em } = setting;
+  const rules = rulesFrom(setting, direction);
   const near = rules.filter((rule) => distance(label, rule, direction) < FURTHEST_FROM_CAPTION * em);
   const widest = near.find((rule) => near.every((other) => widthOf(other) < widthOf(rule) + em));
   if (!widest) return undefined;
@@ -128,6 +172,7 @@ function ruledTable({ caption, label, sheet, others, text, em }: Setting, direct
     if (!isRows || height > (2.2 * added.length + FURTHEST_FROM_CAPTION) * em) break;
     area = next;
   }
+  if (direction < 0 && area.top < edge) area = withOpenHeadings(area, setting);
   const pieces = sheet.pieces.filter((piece) => holds(area, piece));
   const lines = cellsByLine(pieces);
   if (lines.filter(isTabular).length < 2) return undefined;

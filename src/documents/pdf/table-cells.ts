@@ -27,7 +27,7 @@ function cut(pieces: Line[]): Line[] {
   for (const piece of pieces) {
     for (const run of piece.runs) {
       const gap = (run.x - right) / piece.size;
-      const tied = gap < 1.5 && (/^[±%]/.test(run.text) || cells.at(-1)?.at(-1)?.text.endsWith("±"));
+      const tied = gap < 1.5 && (/^[±%]/.test(run.text) || /(±|\d [=/])$/.test(cells.at(-1)?.at(-1)?.text ?? ""));
       if (gap > CELL_GAP && !tied) cells.push([]);
       cells.at(-1)?.push(run);
       right = Math.max(right, rightOf(run));

@@ -8,6 +8,7 @@ import type { FoundTable } from "./table-areas.ts";
 import { columnsUnder, findTableColumns, isNumeric } from "./table-cells.ts";
 import { countHeadingLines, readHeadings } from "./table-headings.ts";
 import { greatest, quantile, sum } from "./tally.ts";
+import { partTightCells, partTightHeadings } from "./tight-cells.ts";
 
 export interface Grid extends Pick<Table, "headerRows" | "rows"> {
   confidence: number;
@@ -24,13 +25,15 @@ const TWO_NUMBERS = /(^| )[−–-]?\d*\.\d+%? [−–-]?\d*\.\d+%?( |$)|^[\d,.]
 const yOf = (cells: Line[] | undefined): number => cells?.[0]?.y ?? 0;
 const hasNumber = (cell: Line[] | undefined): boolean => cell?.some((part) => isNumeric(part.text)) ?? false;
 
-export function readGrid({ lines: all, rules }: FoundTable, compose: Compose): Grid {
+export function readGrid({ lines: found, rules, isFrame }: FoundTable, uprights: Area[], compose: Compose): Grid {
+  const all = found.map((cells) => partTightCells(cells, uprights));
   const plain = (confidence: number): Grid => ({
     headerRows: 0,
     rows: all.map((cells) => [cells.map((cell) => cell.text).join(" ")]),
     confidence,
   });
   if (all.flat().length > MOST_CELLS) return plain(0.2);
+  if (isFrame) return plain(0.4);
   const whole = spanOf(all.flat());
   const across = rules.filter((rule) => overlap(rule, whole) > 0.9 * widthOf(whole));
   const isRuledAbove = (index: number, some: Area[] = across): boolean =>
@@ -42,7 +45,8 @@ export function readGrid({ lines: all, rules }: FoundTable, compose: Compose): G
 
   const placed = lines.map((cells) => place(cells, columns));
   const rows = joinLines(placed, columns, (index) => isRuledAbove(index + headingLines, rules));
-  const headings = readHeadings(head, columns, rules).map((parts) => compose(parts).text);
+  const parted = head.map((cells) => (cells === head.at(-1) ? partTightHeadings(cells, columns) : cells));
+  const headings = readHeadings(parted, columns, rules).map((parts) => compose(parts).text);
   const cells = rows.map((row) => row.map((parts) => compose(parts).text));
   const confidence = confidenceIn(lines, placed, columns, headings, across.length > 0);
   if (confidence < LEAST_CONFIDENCE) return plain(confidence);

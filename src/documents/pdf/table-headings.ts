@@ -2,7 +2,7 @@
 import { type Area, middleOf, overlap, type Span, spanOf, widthOf } from "./areas.ts";
 import type { Line } from "./lines.ts";
 import { columnsCentredOn, columnsUnder, isNumeric } from "./table-cells.ts";
-import { least } from "./tally.ts";
+import { greatest, least } from "./tally.ts";
 
 const MOST_HEADING_LINES = 6;
 
@@ -13,9 +13,16 @@ export function countHeadingLines(lines: Line[][], isRuledAbove: (index: number)
   const rule = lines.findIndex((_, index) => index > first && isRuledAbove(index));
   const stubEnd = least(lines.flat(), (cell) => cell.right);
   const isNamed = (cells: Line[]): boolean => (cells[0]?.left ?? 0) < stubEnd;
-  const isRow = (cells: Line[]): boolean => isNamed(cells) && holdsValues(cells);
+  const isRow = (cells: Line[]): boolean => isNamed(cells) && (holdsValues(cells) || /^\d/.test(cells[1]?.text ?? ""));
   const ruledOff = rule > 0 && rule <= MOST_HEADING_LINES && lines.slice(0, rule).filter(isRow).length < 2;
-  let count = ruledOff ? rule : first + 1;
+  // Shaded headings have no rule under them, so the first rule closes the first row, which is full and set apart.
+  const drops = lines.map((cells, index) => (cells[0]?.y ?? 0) - (lines[index - 1]?.[0]?.y ?? -Infinity));
+  const [top = [], next = []] = lines.slice(first);
+  const isShaded =
+    [top, next].every((cells) => isNamed(cells) && cells.length === greatest(lines, (line) => line.length)) &&
+    (drops[first + 1] ?? 0) > 1.15 * least(drops, (drop) => drop) &&
+    lines.filter((_, index) => isRuledAbove(index)).length > 3;
+  let count = ruledOff && !isShaded ? rule : first + 1;
   // Further lines of words over columns of numbers are headings too.
   const values = lines.findIndex(
     (cells, index) => index >= count && holdsValues(cells) && !/^\(/.test(cells[1]?.text ?? ""),
