@@ -46,7 +46,7 @@ export async function parseFiles(
             folder: options.markdown,
             name: basename(name).replace(/\.pdf$/i, ""),
             language,
-            crop: (box) => parser.crop(bytes, { box, name, password }),
+            crop: (boxes) => parser.cropAll(bytes, boxes, { name, password }),
           });
     if (options.json) return JSON.stringify({ ...publicForm(name, document), markdown });
     return markdown ?? readable(name, document, language);

@@ -11,10 +11,12 @@ export interface MarkdownOptions {
   /** The file's name, without its ending. */
   name: string;
   language: Language;
-  crop(box: Box): Promise<Uint8Array>;
+  crop(boxes: Box[]): Promise<Uint8Array[]>;
 }
 
 const LONGEST_NAME = 70;
+/** Few enough to stay within the memory for one parse. */
+const PICTURES_AT_ONCE = 12;
 
 /** Writes NAME.md and its pictures, and returns its path. Another file of that name stays, and NAME-2.md is used. */
 export async function writeMarkdown(document: Document, options: MarkdownOptions): Promise<string> {
@@ -28,9 +30,13 @@ export async function writeMarkdown(document: Document, options: MarkdownOptions
       const { text, images } = toMarkdown(document, name, language);
       const path = join(folder, `${name}.md`);
       if (!(await claim(path, text))) continue;
-      for (const image of images) {
-        await mkdir(dirname(join(folder, image.path)), { recursive: true });
-        await writeFile(join(folder, image.path), await crop(image.box));
+      for (let from = 0; from < images.length; from += PICTURES_AT_ONCE) {
+        const batch = images.slice(from, from + PICTURES_AT_ONCE);
+        const pictures = await crop(batch.map(({ box }) => box));
+        for (const [at, image] of batch.entries()) {
+          await mkdir(dirname(join(folder, image.path)), { recursive: true });
+          await writeFile(join(folder, image.path), pictures[at] ?? "");
+        }
       }
       return path;
     }

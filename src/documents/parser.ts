@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
 import { CarrelError } from "../errors.ts";
+import { documentWords } from "../wording/documents.ts";
 import type { Box, Document } from "./document.ts";
 import { checkSize, wholePdf } from "./file-checks.ts";
 import { type ParseLimits, ParserProcess } from "./parser-process.ts";
@@ -25,10 +26,18 @@ export interface OcrProgress {
   total: number;
 }
 
+export interface Highlight {
+  quote: string;
+  /** The page is a scan, so the words have to be found by OCR. */
+  ocr?: boolean | undefined;
+  /** A table's row is shown at the box's full width, and other text at its column's. */
+  isRow?: boolean | undefined;
+}
+
 export interface CropOptions {
   box: Box;
   /** Marks the quote's words, and fits the picture to them with a few lines around. */
-  highlight?: { quote: string } | undefined;
+  highlight?: Highlight | undefined;
   /** What error messages call the file. */
   name?: string | undefined;
   password?: string | undefined;
@@ -39,6 +48,8 @@ export interface Parser {
   parse(bytes: Uint8Array, options: ParseOptions): Promise<Document>;
   /** A PNG of part of a page. */
   crop(bytes: Uint8Array, options: CropOptions): Promise<Uint8Array>;
+  /** A PNG for each box, at the cost of opening the file once. */
+  cropAll(bytes: Uint8Array, boxes: Box[], options: Pick<ParseOptions, "name" | "password">): Promise<Uint8Array[]>;
   /** Starts a process early, so that the first parse need not wait for pdf.js to load. */
   warm(): void;
   /** Ends every process; parses still under way are rejected. */
@@ -94,9 +105,13 @@ export function createParser(settings: ParseLimits): Parser {
         throw error;
       }
     },
-    crop(bytes, { box, highlight, name = "PDF", password, signal }) {
-      return run<"crop">(bytes, { kind: "crop", box, quote: highlight?.quote }, { name, password, signal });
+    async crop(bytes, { box, highlight, name = "PDF", password, signal }) {
+      const task = { kind: "crop" as const, boxes: [box], highlight };
+      const [picture] = await run<"crop">(bytes, task, { name, password, signal });
+      if (!picture) throw new CarrelError("no_such_region", documentWords.noSuchRegion(name, box.page));
+      return picture;
     },
+    cropAll: (bytes, boxes, options) => run<"crop">(bytes, { kind: "crop", boxes, highlight: undefined }, options),
     warm() {
       if (processes.size === 0 && !closing.signal.aborted) freeProcess();
     },

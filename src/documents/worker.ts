@@ -6,6 +6,7 @@ import { documentWords } from "../wording/documents.ts";
 import type { Phrase } from "../wording/phrase.ts";
 import type { Box, Document } from "./document.ts";
 import { pagesForOcr } from "./ocr/choose-pages.ts";
+import type { Highlight } from "./parser.ts";
 import { extractPages } from "./pdf/extract.ts";
 import { layOut } from "./pdf/pipeline.ts";
 import type { RawPage } from "./pdf/runs.ts";
@@ -19,13 +20,13 @@ export interface PdfFile {
 
 type ParseTask = { kind: "parse"; maxPages: number };
 type OcrTask = { kind: "ocr"; maxPages: number; pages: number[] };
-type CropTask = { kind: "crop"; box: Box; quote: string | undefined };
+type CropTask = { kind: "crop"; boxes: Box[]; highlight: Highlight | undefined };
 export type Task = ParseTask | OcrTask | CropTask;
 
 export interface Results {
   parse: { document: Document; ocrPages: number[] };
   ocr: Document;
-  crop: Uint8Array;
+  crop: Uint8Array[];
 }
 
 export interface WorkerRequest {
@@ -92,19 +93,26 @@ async function parseWithOcr(file: PdfFile, { maxPages, pages }: OcrTask): Promis
   );
 }
 
-async function cropPage({ bytes, name, password }: PdfFile, { box, quote }: CropTask): Promise<Uint8Array> {
+async function cropPages({ bytes, name, password }: PdfFile, { boxes, highlight }: CropTask): Promise<Uint8Array[]> {
   const [{ withPdf }, { crop }] = await Promise.all([import("./pictures/render.ts"), import("./pictures/crop.ts")]);
-  const picture = await withPdf(bytes, password, async (pdf) => {
-    const hasPage = Number.isInteger(box.page) && box.page >= 1 && box.page <= pdf.numPages;
-    return hasPage ? crop(await pdf.getPage(box.page), box, quote) : undefined;
+  return withPdf(bytes, password, async (pdf) => {
+    reply(highlight?.ocr ? { type: "recognising", done: 0, total: 1 } : { type: "opened", pages: boxes.length });
+    const pictures: Uint8Array[] = [];
+    for (const [at, box] of boxes.entries()) {
+      const hasPage = Number.isInteger(box.page) && box.page >= 1 && box.page <= pdf.numPages;
+      const page = hasPage ? await pdf.getPage(box.page) : undefined;
+      const picture = page && (await crop(page, box, highlight));
+      if (!picture) throw new CarrelError("no_such_region", documentWords.noSuchRegion(name, box.page));
+      pictures.push(picture);
+      if (boxes[at + 1]?.page !== box.page) page.cleanup();
+    }
+    return pictures;
   });
-  if (!picture) throw new CarrelError("no_such_region", documentWords.noSuchRegion(name, box.page));
-  return picture;
 }
 
 function perform(file: PdfFile, task: Task): Promise<Results[Task["kind"]]> {
   if (task.kind === "parse") return parse(file, task);
-  return task.kind === "ocr" ? parseWithOcr(file, task) : cropPage(file, task);
+  return task.kind === "ocr" ? parseWithOcr(file, task) : cropPages(file, task);
 }
 
 async function serve({ file, task }: WorkerRequest): Promise<void> {

@@ -20,7 +20,7 @@ export const pictureWords = {
     zh: `${ONE[kind].zh} ${number}`.trim(),
   }),
   numbers: (kind: Kind, numbers: string[]): Phrase => ({
-    en: `${ONE[kind].en}${numbers.length > 1 ? "s" : ""} ${numbers.join(", ")}`,
+    en: `${ONE[kind].en}${numbers.length > 1 || numbers[0]?.includes("–") ? "s" : ""} ${numbers.join(", ")}`,
     zh: `${ONE[kind].zh} ${numbers.join("、")}`,
   }),
   keyFigure: { en: "Key figure", zh: "核心插图" },

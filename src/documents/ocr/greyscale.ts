@@ -1,6 +1,6 @@
 /** A page as grey pixels, which is what Tesseract reads. */
 import type { PDFPageProxy } from "pdfjs-dist/legacy/build/pdf.mjs";
-import { render } from "../pictures/render.ts";
+import { type Rectangle, render } from "../pictures/render.ts";
 
 export interface Greyscale {
   pixels: Uint8Array;
@@ -15,14 +15,15 @@ const MOST_PIXELS = 9_000_000;
 const LONGEST_SIDE_PIXELS = 8000;
 const INK = 150;
 
-export async function drawInGrey(page: PDFPageProxy): Promise<Greyscale> {
-  const paper = page.getViewport({ scale: 1 });
+export async function drawInGrey(page: PDFPageProxy, region?: Rectangle): Promise<Greyscale> {
+  const whole = page.getViewport({ scale: 1 });
+  const paper = region ?? { x: 0, y: 0, width: whole.width, height: whole.height };
   const scale = Math.min(
     DOTS_PER_INCH / 72,
     Math.sqrt(MOST_PIXELS / (paper.width * paper.height)),
     LONGEST_SIDE_PIXELS / Math.max(paper.width, paper.height),
   );
-  const canvas = await render(page, { x: 0, y: 0, width: paper.width, height: paper.height }, scale);
+  const canvas = await render(page, paper, scale);
   const { width, height } = canvas;
   const colours = canvas.data();
   const pixels = new Uint8Array(width * height);

@@ -1,8 +1,10 @@
 /** A picture of part of a page, with a quote marked on it. */
-import type { Canvas } from "@napi-rs/canvas";
+import { type Canvas, createCanvas } from "@napi-rs/canvas";
 import type { PDFPageProxy } from "pdfjs-dist/legacy/build/pdf.mjs";
+import type { Highlight } from "../parser.ts";
 import { findQuote } from "./find-quote.ts";
-import { lettersOn } from "./letters.ts";
+import { fitToInk } from "./fit.ts";
+import { type Letter, lettersOn } from "./letters.ts";
 import { bottomOf, grown, linesOf, overlap, union } from "./rectangles.ts";
 import { type Rectangle, render } from "./render.ts";
 
@@ -18,17 +20,35 @@ const MARKER = "#ffe866";
 const EDGE = "#ffc400";
 
 /** A PNG, or nothing when the box lies off the page. */
-export async function crop(page: PDFPageProxy, box: Rectangle, quote?: string): Promise<Uint8Array | undefined> {
+export async function crop(page: PDFPageProxy, box: Rectangle, highlight?: Highlight): Promise<Uint8Array | undefined> {
   const { width, height } = page.getViewport({ scale: 1 });
   const paper = { x: 0, y: 0, width, height };
   const asked = overlap(box, paper);
   if (!asked) return undefined;
-  const found = quote === undefined ? undefined : await locate(page, quote, asked, paper);
-  const region = overlap(found?.region ?? grown(asked, MARGIN_POINTS), paper) ?? asked;
+  if (!highlight) {
+    const fitted = overlap(grown(await fitToInk(page, asked, paper), 0.5), paper) ?? asked;
+    const scale = scaleFor(grown(fitted, MARGIN_POINTS));
+    return onWhite(await render(page, fitted, scale), Math.floor(MARGIN_POINTS * scale)).encode("png");
+  }
+  const found = await locate(page, highlight, asked, paper);
+  const lines = overlap(found?.region ?? grown(asked, MARGIN_POINTS), paper) ?? asked;
+  // The text layer of an old scan may be narrower than the print under it.
+  const { x, width: inkWidth } = grown(await fitToInk(page, lines, paper), MARGIN_POINTS);
+  const region = overlap(union(lines, { ...lines, x, width: inkWidth }), paper) ?? lines;
   const scale = scaleFor(region);
   const canvas = await render(page, region, scale);
-  if (quote !== undefined) mark(canvas, region, scale, found?.marks ?? asked);
+  mark(canvas, region, scale, found?.marks ?? asked);
   return canvas.encode("png");
+}
+
+/** The margin is added, since the page's own would show parts of the lines around. */
+function onWhite(picture: Canvas, margin: number): Canvas {
+  const canvas = createCanvas(picture.width + 2 * margin, picture.height + 2 * margin);
+  const context = canvas.getContext("2d");
+  context.fillStyle = "white";
+  context.fillRect(0, 0, canvas.width, canvas.height);
+  context.drawImage(picture, margin, margin);
+  return canvas;
 }
 
 function scaleFor({ width, height }: Rectangle): number {
@@ -42,11 +62,14 @@ function scaleFor({ width, height }: Rectangle): number {
 
 async function locate(
   page: PDFPageProxy,
-  quote: string,
+  { quote, ocr, isRow }: Highlight,
   box: Rectangle,
   paper: Rectangle,
 ): Promise<{ marks: Rectangle[]; region: Rectangle } | undefined> {
-  const letters = (await lettersOn(page)).filter((letter) => overlap(grown(letter, 1), paper));
+  const all = ocr
+    ? await lettersByOcr(page, overlap(grown(box, MARGIN_POINTS), paper) ?? box, quote)
+    : await lettersOn(page);
+  const letters = all.filter((letter) => overlap(grown(letter, 1), paper));
   const inBox = (part: Rectangle): boolean => overlap(part, box) !== undefined;
   const marks = findQuote(quote, letters, inBox).flatMap(linesOf);
   const [first] = marks.some(inBox) ? marks.filter(inBox) : marks;
@@ -56,10 +79,16 @@ async function locate(
   const isNear = (core: Rectangle, part: Rectangle): boolean =>
     inBox(part) || overlap(grown(core, 0, CONTEXT_POINTS), part) !== undefined;
   const core = marks.reduce((sum, part) => (isNear(sum, part) ? union(sum, part) : sum), first);
-  const wide = inBox(first) ? union(core, { ...core, x: box.x, width: box.width }) : core;
+  const wide = isRow && inBox(first) ? union(core, { ...core, x: box.x, width: box.width }) : core;
   const near = linesOf(letters).filter((line) => overlap(line, grown(wide, 0, CONTEXT_POINTS)));
   const lines = near.reduce(union, wide);
   return { marks, region: withMargin(lines, linesOf(letters)) };
+}
+
+/** None if OCR fails, since the framed paragraph still serves. */
+async function lettersByOcr(page: PDFPageProxy, region: Rectangle, quote: string): Promise<Letter[]> {
+  const { scannedLetters } = await import("../ocr/letters.ts");
+  return scannedLetters(page, region, quote).catch(() => []);
 }
 
 /** The margin stops short of the next line, so that no line is shown cut in half. */

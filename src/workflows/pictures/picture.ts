@@ -5,6 +5,7 @@ import type { Source } from "../../citations/citation.ts";
 import { pageUrl } from "../../citations/page-url.ts";
 import { placeSpans, readable } from "../../citations/render.ts";
 import type { Box, Exhibit } from "../../documents/document.ts";
+import type { Highlight } from "../../documents/parser.ts";
 import { CarrelError } from "../../errors.ts";
 import { loadPdf } from "../../library/files.ts";
 import { pictureWords } from "../../wording/pictures.ts";
@@ -16,11 +17,12 @@ export async function cropOf(
   { services, signal }: Turn,
   source: Source,
   box: Box,
-  quote?: string,
+  marked?: Omit<Highlight, "ocr">,
 ): Promise<Uint8Array> {
   if (source.role === "abstract") throw new CarrelError("no_pdf", pictureWords.noPdf);
   const bytes = await loadPdf(services.db, source.fileId);
-  const highlight = quote === undefined ? undefined : { quote };
+  const ocr = services.settings.CARREL_OCR && source.document.pages[box.page - 1]?.source === "ocr";
+  const highlight = marked && { ...marked, ocr };
   try {
     return await services.parser.crop(bytes, { box, highlight, name: source.title, signal });
   } catch (cause) {

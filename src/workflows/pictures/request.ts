@@ -38,9 +38,9 @@ export function readShowCommand(text: string): ShowRequest {
   return { ...request, paper: request.paper || (onlyCourtesy ? "" : rest.replace(/^(?:me|us)\s+/i, "")) };
 }
 
-/** The request in a message that asks to see exhibits and nothing else. "What does table 2 show?" is a question. */
+/** The request in a message that only names exhibits, or asks to see them. "What does table 2 show?" is a question. */
 export function showRequestIn(text: string): ShowRequest | undefined {
   const { rest, ...request } = split(text);
-  const asksToSee = SHOWING.test(rest) && rest.replace(COURTESY, "") === "";
+  const asksToSee = rest === "" || (SHOWING.test(rest) && rest.replace(COURTESY, "") === "");
   return asksToSee && request.names.length > 0 ? request : undefined;
 }

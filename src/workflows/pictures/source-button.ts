@@ -71,7 +71,7 @@ async function quoteBlocks(turn: Turn, source: Source, citation: Citation): Prom
   const lost = { box: wholePage(source.document, page), quote: citation.cell ? undefined : citation.quote };
   for (const { box, quote } of regions ?? [lost]) {
     const description = turn.say(citationWords.page(box.page));
-    const png = await cropOf(turn, source, box, quote);
+    const png = await cropOf(turn, source, box, quote ? { quote, isRow: citation.cell !== undefined } : undefined);
     blocks.push({ kind: "image", name: `page-${box.page}.png`, description, png });
   }
   return blocks;
