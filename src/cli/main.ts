@@ -8,8 +8,8 @@ import type { OnceOptions } from "./once.ts";
 /** How long running work may take to finish after SIGTERM, before it is handed back to the queue. */
 const DRAIN_MS = 20_000;
 
-/** These need a channel, a thread or a running task, and one command in a terminal has none. */
-const CHAT_ONLY = ["mute", "unmute", "uploads", "cancel", "help"];
+/** These need a channel, a thread or a running task, or would leave a password in the shell's history. */
+const CHAT_ONLY = ["mute", "unmute", "uploads", "cancel", "unlock", "help"];
 
 async function settings(): Promise<Settings> {
   const [{ loadSettings }, { readEnvFile }] = await Promise.all([
@@ -69,6 +69,7 @@ function createProgram(wantsJson: boolean): Command {
     command
       .usage("PAPER... [instruction]")
       .option("--send", "let a file that is confidential, or no paper, go to a remote model")
+      .option("--password", "read a locked file's password from standard input; a terminal is asked anyway")
       .option("--extracts", "keep such a file on this machine, and give extracts");
   }
   program

@@ -1,12 +1,14 @@
 import { join } from "node:path";
 import { createTerminalAdapter, type Shown, terminalUser } from "../../adapters/terminal/adapter.ts";
 import { attachmentAt } from "../../adapters/terminal/inbound.ts";
+import { requestIdOf } from "../chat/inbox.ts";
 import { toMarkdown } from "../chat/markdown.ts";
 import { registry } from "../commands/registry.ts";
 import { createLog } from "../log.ts";
 import type { Settings } from "../settings/settings.ts";
 import { randomId } from "../storage/keys.ts";
 import { terminalWords } from "../wording/terminal.ts";
+import { openLockedFiles } from "./locked-files.ts";
 import { wire } from "./wiring.ts";
 
 export interface OnceOptions {
@@ -15,6 +17,8 @@ export interface OnceOptions {
   /** The answer, given beforehand, to whether a sensitive file may go to a remote model. */
   send?: boolean;
   extracts?: boolean;
+  /** Whether a locked file's password is read from piped input. A terminal is asked anyway. */
+  password?: boolean;
 }
 
 /** Runs one command through the same queue and workflows as chat does, and returns the exit code. */
@@ -41,6 +45,7 @@ export async function runOnce(
     const answer =
       card.error?.code === "consent_needed" && card.buttons?.[options.send ? 0 : options.extracts ? 1 : -1];
     if (answer) presses.push({ messageId, buttonId: answer.id });
+    else if (card.error?.code === "wrong_password" || card.error?.code === "password_needed") return;
     else if (card.error) fail(card.error);
     else if (card.working) process.stderr.write(`${text}\n`);
     else if (options.json && card.result === undefined) lastNotice = toMarkdown(card.blocks);
@@ -61,9 +66,21 @@ export async function runOnce(
     willParse: takesFile,
     adapters: () => [createTerminalAdapter(join(settings.CARREL_DATA_DIR, "files"), "carrel ", show)],
   });
+  const command = { kind: "command" as const, id: randomId(), ...user, name, text, files };
   try {
-    await inbox.accept({ kind: "command", id: randomId(), ...user, name, text, files });
+    await inbox.accept(command);
     await services.queue.idle();
+    await openLockedFiles({
+      db: services.db,
+      requestId: requestIdOf(command),
+      language: settings.CARREL_LANGUAGE,
+      piped: options.password === true,
+      fail,
+      async unlock(password) {
+        await inbox.accept({ kind: "command", id: randomId(), ...user, name: "unlock", text: password, files: [] });
+        await services.queue.idle();
+      },
+    });
     for (const press of presses) {
       await inbox.accept({ kind: "button", id: randomId(), ...user, ...press });
       await services.queue.idle();

@@ -12,6 +12,7 @@ export const unlock: Command = {
   async run(turn, { text }) {
     if (text === "") throw new CarrelError("no_password", readWords.noPassword);
     const opened = await unlockUploads(turn, text);
-    await turn.whisper(readWords.unlocked(opened));
+    // A terminal has no message to delete.
+    if (opened.length > 0 && turn.request.place.platform !== "terminal") await turn.whisper(readWords.unlocked(opened));
   },
 };

@@ -100,6 +100,7 @@ export const documentWords = {
     zh: `正在对 ${name} 进行文字识别（OCR）：已完成 ${done}/${total} 页`,
   }),
   passwordPrompt: { en: "Password: ", zh: "密码：" },
+  passwordFor: (name: string): Phrase => ({ en: `Password for ${name}: `, zh: `${name} 的密码：` }),
   passwordOption: (name: string): Phrase => ({
     en: `${name} is protected by a password. Add --password to be asked for it.`,
     zh: `${name} 有密码保护。请加上 --password，然后按提示输入密码。`,

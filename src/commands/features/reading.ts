@@ -5,6 +5,7 @@ import { consentAction } from "../../workflows/read/consent.ts";
 import { readJob } from "../../workflows/read/job.ts";
 import { acceptOfferAction } from "../../workflows/read/offers.ts";
 import { resumeAction } from "../../workflows/read/start.ts";
+import { lockedUploadsData, mergeLockedUploads } from "../../workflows/read/unlock.ts";
 import { rewriteActions, rewriteJob } from "../../workflows/review/rewrite.ts";
 import { verdictActions } from "../../workflows/review/verdicts.ts";
 import { cancel } from "../cancel.ts";
@@ -19,4 +20,6 @@ export const reading: Feature = {
   commands: [read, note, show, unlock, cancel, uploads],
   actions: [resumeAction, acceptOfferAction, consentAction, sourceAction, ...verdictActions, ...rewriteActions],
   jobs: [readJob, rewriteJob, keyFigureJob, arxivHtmlJob],
+  personMergers: [mergeLockedUploads],
+  personalData: [lockedUploadsData],
 };
