@@ -6,6 +6,7 @@ import { ABSTRACT_LABEL, KEYWORDS_LABEL } from "./vocabulary.ts";
 
 /** In ems. */
 const NARROWEST_PANEL = 6;
+const HIGHEST_LABEL = 4;
 
 /** The first page's columns: those above the panel, the panel, the abstract, and those below. */
 export function findFrontColumns(pieces: Line[], gutters: number[]): Column[] {
@@ -15,7 +16,8 @@ export function findFrontColumns(pieces: Line[], gutters: number[]): Column[] {
     const x = first.left - 3;
     if (x - margin < NARROWEST_PANEL * first.size || gutters.some((other) => Math.abs(other - x) < 20)) continue;
     const crossing = pieces.filter((line) => line.left < x && line.right > x);
-    const top = greatest(crossing, (line) => (line.y < first.y ? line.y : -Infinity));
+    const above = greatest(crossing, (line) => (line.y < first.y ? line.y : -Infinity));
+    const top = Math.max(above, first.y - HIGHEST_LABEL * first.size);
     const below = least(crossing, (line) => (line.y < first.y ? Infinity : line.y));
     const flush = long.filter((line) => Math.abs(line.left - first.left) < 1 && line.y > top && line.y < below);
     // A heading under the panel is short, so it need not cross the gutter.
