@@ -1,4 +1,7 @@
-/** The parser beside bare pdf.js and pymupdf4llm: CPU time, scores, memory and growth. `--no-peer` skips pymupdf4llm. */
+/**
+ * The parser beside bare pdf.js and pymupdf4llm: CPU time, scores, memory and growth.
+ * `--no-peer` skips pymupdf4llm, and `--resume` keeps the papers that it has already converted.
+ */
 import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -80,7 +83,7 @@ export default async function run({ data, args }) {
   try {
     const [bare, carrel] = [read("bare", paths), read("carrel", paths)];
     const { CARREL_CACHE_DIR } = loadSettings({ CARREL_CACHE_DIR: process.env.CARREL_CACHE_DIR });
-    const peer = args["no-peer"] ? undefined : runPymupdf4llm(paths, CARREL_CACHE_DIR, scratch);
+    const peer = args["no-peer"] ? undefined : runPymupdf4llm(paths, CARREL_CACHE_DIR, args.resume);
     const pageCount = (result) => result.pages?.length ?? 0;
     const [longest] = carrel.toSorted((a, b) => pageCount(b) - pageCount(a));
     const [alone] = read("carrel", [longest.file]);

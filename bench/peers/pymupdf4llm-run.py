@@ -4,10 +4,23 @@ import json
 import sys
 import time
 
-import pymupdf4llm
+import onnxruntime
+
+
+class OneThread(onnxruntime.SessionOptions):
+    """Idle threads of its layout model spin, which would count against it as CPU time."""
+
+    def __init__(self):
+        super().__init__()
+        self.intra_op_num_threads = 1
+
+
+onnxruntime.SessionOptions = OneThread
+
+import pymupdf4llm  # It loads its model on import.
 
 output, *paths = sys.argv[1:]
-with open(output, "w", encoding="utf-8") as lines:
+with open(output, "a", encoding="utf-8") as lines:
     for path in paths:
         start = time.process_time()
         try:

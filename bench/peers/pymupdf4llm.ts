@@ -1,6 +1,6 @@
 /** Runs pymupdf4llm from an environment of its own, and reads its Markdown as the scorer's kind of document. */
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 export const PYMUPDF4LLM_VERSION = "2.2";
@@ -17,15 +17,23 @@ function install(cacheFolder) {
   return python;
 }
 
-export function runPymupdf4llm(paths, cacheFolder, scratch) {
-  const output = join(scratch, "pymupdf4llm.jsonl");
+/** It takes many minutes, so with `resume` the papers that an earlier run converted keep their results and times. */
+export function runPymupdf4llm(paths, cacheFolder, resume) {
+  const python = install(cacheFolder);
+  const output = join(cacheFolder, "bench", `pymupdf4llm-${PYMUPDF4LLM_VERSION}.jsonl`);
+  writeFileSync(output, "", { flag: resume ? "a" : "w" });
+  const results = () =>
+    readFileSync(output, "utf8")
+      .split("\n")
+      .flatMap((line) => (line ? JSON.parse(line) : []))
+      .filter((result) => paths.includes(result.file));
+  const done = new Set(results().map((result) => result.file));
   const script = join(import.meta.dirname, "pymupdf4llm-run.py");
-  execFileSync(install(cacheFolder), [script, output, ...paths], { stdio: ["ignore", "ignore", "inherit"] });
-  return readFileSync(output, "utf8")
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line))
-    .map(({ pages, ...result }) => ({ ...result, ...(pages && readMarkdown(pages)) }));
+  execFileSync(python, [script, output, ...paths.filter((path) => !done.has(path))], {
+    stdio: ["ignore", "ignore", "inherit"],
+    env: { ...process.env, OPENBLAS_NUM_THREADS: "1" },
+  });
+  return results().map(({ pages, ...result }) => ({ ...result, ...(pages && readMarkdown(pages)) }));
 }
 
 /** It names no authors. Its title is its first heading of the highest rank, and each item under "References" is one. */
