@@ -6,7 +6,7 @@ import { SAMPLE, samplePaper } from "../support/pdf-fixtures.ts";
 
 const ARXIV_ID = "2401.01234";
 const ABSTRACT_PAGE = `arxiv.org/abs/${ARXIV_ID}`;
-const NOTE_BUTTONS = ["Ask", "Save", "Reject", "Redo", "Translate"];
+const NOTE_BUTTONS = ["Ask", "Save", "Reject", "Redo", "Translate", "Source"];
 const QUESTION = "What is the weight of the balancing loss?";
 const ANSWER = "weight 0.01";
 
