@@ -31,7 +31,8 @@ async function install() {
   const args = ["install", "--no-save", "--loglevel=error"];
   const npmScript = process.env.npm_execpath;
   // Standard output is kept for results, so npm writes to standard error.
-  const options = { cwd: root, stdio: ["ignore", 2, 2] };
+  // The ONNX runtime's script would download GPU libraries, which Carrel does not use.
+  const options = { cwd: root, stdio: ["ignore", 2, 2], env: { ...process.env, ONNXRUNTIME_NODE_INSTALL: "skip" } };
   const npm = npmScript?.endsWith("npm-cli.js")
     ? spawn(process.execPath, [npmScript, ...args], options)
     : spawn("npm", args, { ...options, shell: process.platform === "win32" });

@@ -35,7 +35,8 @@ export interface Running {
 export async function wire({ settings, log, lane, willParse, ...wiring }: Wiring): Promise<Running> {
   const parser = wiring.parser ?? createParser(settings);
   if (willParse) parser.warm();
-  const database = await openDatabase(settings, (line) => process.stderr.write(`${line}\n`));
+  const tell = (line: string) => process.stderr.write(`${line}\n`);
+  const database = await openDatabase(settings, tell);
   const base = { settings, log, db: database.db };
   const adapters = await wiring.adapters(base);
   const services: Services = {
@@ -45,7 +46,7 @@ export async function wire({ settings, log, lane, willParse, ...wiring }: Wiring
     queue: new Queue(base.db, lane.name, lane.passing),
     outbox: new Outbox(base.db, settings, adapters),
     models: createModels(base),
-    encoders: createEncoders(base),
+    encoders: createEncoders({ ...base, show: lane.passing ? tell : undefined }),
     sources: createSources(base),
   };
   await services.queue.work(services, registry.jobs);

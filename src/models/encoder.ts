@@ -1,3 +1,5 @@
+import type { Phrase } from "../wording/phrase.ts";
+
 export interface EncodeOptions {
   signal?: AbortSignal;
   /** Background work gives way to questions that people are waiting on. */
@@ -15,13 +17,16 @@ export interface Embedder {
 }
 
 export interface Reranker {
-  /** Higher for a text that answers the query better. */
+  /** Log-odds that each text answers the query. Throws a `CarrelError` when the model cannot be had or fails. */
   score(query: string, texts: string[], options?: EncodeOptions): Promise<number[]>;
 }
 
-/** The small models behind search and ranking. Each is absent when it is turned off or cannot be had. */
+/** The small models behind search and ranking. Each is absent when it is turned off. */
 export interface Encoders {
-  embedder(): Promise<Embedder | undefined>;
+  /** Absent too when it cannot be had. It waits for a first download, unless given `{ background: false }`. */
+  embedder(options?: EncodeOptions): Promise<Embedder | undefined>;
   reranker(): Promise<Reranker | undefined>;
+  /** Small print for a result, while a model that was wanted is missing or still downloading. */
+  notice?(): Phrase | undefined;
   close(): Promise<void>;
 }

@@ -16,6 +16,7 @@ const FEWEST_CHARACTERS = 250;
 const TOO_LONG = /too (?:large|long)|context (?:length|size)|maximum.*tokens|exceeds/i;
 /** Someone is waiting on a question, and the search can do without its vector. */
 const QUESTION_PATIENCE = { timeoutMs: 15_000, attempts: 1 };
+const BATCH_TIMEOUT_MS = 300_000;
 
 const replySchema = z.object({
   data: z.array(z.object({ index: z.number().optional(), embedding: z.array(z.number()).min(1) })),
@@ -67,7 +68,9 @@ export function serverEmbedder(baseUrl: string, settings: Settings): Embedder {
     remote: settings.CARREL_EMBEDDING_REMOTE ?? !endpoint.loopback,
     async embed(texts, role, { signal, background } = {}) {
       const isAwaited = role === "query" && !background;
-      const patience = isAwaited ? QUESTION_PATIENCE : { timeoutMs: settings.CARREL_MODEL_TIMEOUT_MS };
+      const patience = isAwaited
+        ? QUESTION_PATIENCE
+        : { timeoutMs: settings.CARREL_MODEL_TIMEOUT_MS ?? BATCH_TIMEOUT_MS };
       const inputs = texts.map((text) => prefixOf(model, role) + text.slice(0, MOST_CHARACTERS));
       const vectors: Float32Array[] = [];
       for (let start = 0; start < inputs.length; start += BATCH) {

@@ -1,7 +1,15 @@
 import type { Claim, Passage } from "../../citations/citation.ts";
+import type { Reranker } from "../../models/encoder.ts";
 import { indexTerms } from "../../retrieval/bm25.ts";
-import { passageTerms, searchPassages } from "../../retrieval/search.ts";
-import { termsOf } from "../../retrieval/terms.ts";
+import {
+  doWithout,
+  embeddingText,
+  passageTerms,
+  queryText,
+  type Search,
+  searchPassages,
+} from "../../retrieval/search.ts";
+import { hasChinese, termsOf } from "../../retrieval/terms.ts";
 import { extractOf, repeats, type Sentence, sentencesIn } from "../grounding/extracts.ts";
 import { sentencePicker } from "../grounding/topic-extracts.ts";
 import { type Topic, topicScore } from "../grounding/topics.ts";
@@ -18,6 +26,16 @@ const FORM_WORTH = 0.3;
 const PHRASE_WORTH = 0.4;
 /** A word that the paper never uses is the best sign that it does not say. */
 const UNKNOWN_TERM_WEIGHT = 1.3;
+
+/** The reranker reads the sentences of so many passages. The figures that follow are in its log-odds. */
+const PASSAGES_READ = 3;
+const PASSAGE_MARGIN = 5;
+const RUNNER_UP_MARGIN = 4;
+const PASSAGE_WORTH = 0.5;
+const FIT_WORTH = 2;
+/** What an answer needs, and what it needs when the paper never uses a name or a thing that was asked for. */
+const LEAST_ODDS = -8;
+const LEAST_ODDS_WITHOUT_TERM = -2;
 
 const ASKS_WHY = /\bwhy\b|\breason|how come|为什么|为何|原因/i;
 const GIVES_REASON =
@@ -43,11 +61,20 @@ function onTopic(passages: Passage[], topic: Topic): Sentence[] {
   });
 }
 
-/** The sentences that best answer a question, or none when its key terms do not stand together anywhere. */
-export async function extractAnswer(passages: Passage[], question: Question): Promise<Claim[]> {
-  const { text, topic, follows } = question;
-  if (topic) return onTopic(passages, topic).map(extractOf);
+interface Scored {
+  sentence: Sentence;
+  score: number;
+}
 
+const formOf = (question: string): RegExp | undefined =>
+  ASKS_WHY.test(question) ? GIVES_REASON : ASKS_AMOUNT.test(question) ? amountOf(question) : undefined;
+
+const isAside = (sentence: Sentence): boolean =>
+  sentence.passage.kind !== "text" || topicScore(sentence, "questions") > 0;
+
+/** Nothing, when the question's key terms do not stand together anywhere. */
+async function byWords(passages: Passage[], question: Question): Promise<Scored[]> {
+  const { text, follows } = question;
   const isBare = question.keyTerms.length === 0;
   const keyTerms = isBare ? keyTermsOf(follows?.subject ?? "") : question.keyTerms;
   const earlierTerms = follows ? keyTermsOf(follows.subject) : [];
@@ -60,7 +87,7 @@ export async function extractAnswer(passages: Passage[], question: Question): Pr
     pairs.some((pair) => ` ${termsOf(sentence.text).join(" ")} `.includes(pair));
   const share = (wanted: string[], found: ReadonlySet<string>): number =>
     wanted.length > 0 ? weigh(wanted.filter((term) => found.has(term))) / weigh(wanted) : 0;
-  const form = ASKS_WHY.test(text) ? GIVES_REASON : ASKS_AMOUNT.test(text) ? amountOf(text) : undefined;
+  const form = formOf(text);
   const said = isBare
     ? (follows?.answer.claims.flatMap(({ citations }) => citations.map(({ quote }) => quote)) ?? [])
     : [];
@@ -78,7 +105,6 @@ export async function extractAnswer(passages: Passage[], question: Question): Pr
         const own = (2 * share(keyTerms, sentence.terms) + share(keyTerms, sentence.terms.union(headed))) / 3;
         const hasForm = form?.test(sentence.text) ?? false;
         // "Why?" is answered by a reason near what was said; "go on" by what has not been said.
-        const isAside = passage.kind !== "text" || topicScore(sentence, "questions") > 0;
         const fits =
           isBare && form ? hasForm : own >= SENTENCE_SHARE && !said.some((quote) => sentence.text.includes(quote));
         const bonus =
@@ -87,23 +113,76 @@ export async function extractAnswer(passages: Passage[], question: Question): Pr
           0.3 * share(earlierTerms, sentence.terms) +
           0.2 / (rank + 1);
         return fits
-          ? [{ sentence, score: own + 0.4 * around + bonus - 0.3 * (sentence.awkwardness + Number(isAside)) }]
+          ? [{ sentence, score: own + 0.4 * around + bonus - 0.3 * (sentence.awkwardness + Number(isAside(sentence))) }]
           : [];
       });
     })
     .sort((a, b) => b.score - a.score);
+  return ranked.filter(({ score }) => score >= RUNNER_UP_SHARE * (ranked[0]?.score ?? 0));
+}
 
+/** Nothing, when the reranker thinks little of every passage and sentence. */
+async function byReranker(
+  passages: Passage[],
+  { text, follows, vitalTerms }: Question,
+  reranker: Reranker,
+  { rank = searchPassages, signal }: Ranking,
+): Promise<Scored[]> {
+  const search = { text, background: backgroundOf(follows) };
+  const judge = (texts: string[]): Promise<number[]> => reranker.score(queryText(search), texts, { signal });
+  const best = (await rank(passages, search))
+    .slice(0, PASSAGES_SEARCHED)
+    .map(sentencesIn)
+    .filter((own) => own.length > 0)
+    .slice(0, PASSAGES_READ);
+  const wholes = await judge(best.flatMap(([first]) => (first ? embeddingText(first.passage) : [])));
+  const likeliest = Math.max(...wholes);
+  const candidates = best.flatMap((own, index) => {
+    const around = wholes[index] ?? 0;
+    return around < likeliest - PASSAGE_MARGIN ? [] : own.map((sentence) => ({ sentence, around }));
+  });
+  const odds = await judge(
+    candidates.map(({ sentence }) => embeddingText({ ...sentence.passage, text: sentence.text })),
+  );
+
+  const known = new Set(passages.flatMap((passage) => [...passageTerms(passage), ...termsOf(passage.source.title)]));
+  const isAcross = hasChinese(text) !== passages.some((passage) => hasChinese(passage.text));
+  const lacksTerm = vitalTerms.some((term) => !known.has(term) && !(isAcross && hasChinese(term)));
+  if (Math.max(likeliest, ...odds) < (lacksTerm ? LEAST_ODDS_WITHOUT_TERM : LEAST_ODDS)) return [];
+
+  const form = formOf(text);
+  const ranked = candidates
+    .map(({ sentence, around }, index) => {
+      const fit = Number(form?.test(sentence.text) ?? false) - sentence.awkwardness - Number(isAside(sentence));
+      return { sentence, score: (odds[index] ?? 0) + PASSAGE_WORTH * around + FIT_WORTH * fit };
+    })
+    .sort((a, b) => b.score - a.score);
+  return ranked.filter(({ score }) => score >= (ranked[0]?.score ?? 0) - RUNNER_UP_MARGIN);
+}
+
+function distinct(ranked: Scored[]): Sentence[] {
   const chosen: Sentence[] = [];
-  for (const { sentence, score } of ranked) {
-    if (chosen.length === MOST_EXTRACTS || score < RUNNER_UP_SHARE * (ranked[0]?.score ?? 0)) break;
+  for (const { sentence } of ranked) {
     const samePaper = chosen.filter(({ passage }) => passage.source.paperId === sentence.passage.source.paperId);
-    if (
-      !repeats(
-        sentence.terms,
-        samePaper.map(({ terms }) => terms),
-      )
-    )
-      chosen.push(sentence);
+    const said = samePaper.map(({ terms }) => terms);
+    if (chosen.length < MOST_EXTRACTS && !repeats(sentence.terms, said)) chosen.push(sentence);
   }
-  return chosen.map(extractOf);
+  return chosen;
+}
+
+export interface Ranking {
+  /** The passages that match, best first. By default, by words alone. */
+  rank?: ((passages: Passage[], search: Search) => Promise<Passage[]>) | undefined;
+  /** Chooses the sentences, and whether any answers. Without it, or when it fails, their words decide. */
+  reranker?: Reranker | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+/** The sentences that best answer a question, or none when the passages seem not to. */
+export async function extractAnswer(passages: Passage[], question: Question, ranking: Ranking = {}): Promise<Claim[]> {
+  if (question.topic) return onTopic(passages, question.topic).map(extractOf);
+  // A bare "why?" or "go on" gives a reranker nothing to judge by.
+  const reranker = question.keyTerms.length > 0 ? ranking.reranker : undefined;
+  const judged = reranker && (await byReranker(passages, question, reranker, ranking).catch(doWithout));
+  return distinct(judged ?? (await byWords(passages, question))).map(extractOf);
 }
