@@ -1,6 +1,5 @@
 import type { Adapter, Inbox } from "../../src/chat/adapter.ts";
 import type { Card } from "../../src/chat/cards.ts";
-import { createParser } from "../../src/documents/parser.ts";
 import { CarrelError } from "../../src/errors.ts";
 import type { Services } from "../../src/services.ts";
 import { readBlob } from "../../src/storage/blobs.ts";
@@ -24,8 +23,7 @@ export function createHttpAdapter(base: Pick<Services, "db" | "settings" | "log"
     // This module is loaded after the database has opened.
     const [{ createServer }] = await Promise.all([import("./server.ts"), ensureIndexes(db)]);
     const stopping = new AbortController();
-    const parser = createParser(settings);
-    const server = await createServer({ ...base, inbox, parser, stopping: stopping.signal });
+    const server = await createServer({ ...base, inbox, stopping: stopping.signal });
     const url = await server.listen(address).catch((error: unknown) => {
       throw listenFailure(address, error);
     });
@@ -40,7 +38,7 @@ export function createHttpAdapter(base: Pick<Services, "db" | "settings" | "log"
     stopServing = async () => {
       stopping.abort();
       clearInterval(sweeper);
-      await Promise.all([server.close(), parser.close(), sweeping]);
+      await Promise.all([server.close(), sweeping]);
     };
     log.info({ url }, "The API is listening");
   }

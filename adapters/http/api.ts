@@ -1,6 +1,5 @@
 import type { FastifyRequest } from "fastify";
 import type { Inbox } from "../../src/chat/adapter.ts";
-import type { Parser } from "../../src/documents/parser.ts";
 import { CarrelError } from "../../src/errors.ts";
 import { type Bearer, bearerOf } from "../../src/library/tokens.ts";
 import type { Services } from "../../src/services.ts";
@@ -10,8 +9,6 @@ import type { Language } from "../../src/wording/phrase.ts";
 /** What the routes of one running server share. */
 export interface Api extends Pick<Services, "db" | "settings" | "log"> {
   inbox: Inbox;
-  /** Starts only if a search meets a parse from an older Carrel. */
-  parser: Parser;
   stopping: AbortSignal;
 }
 

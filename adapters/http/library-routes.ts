@@ -69,7 +69,7 @@ export const libraryRoutes: FastifyPluginAsyncZod<{ api: Api }> = async (app, { 
   app.get("/library/search", {
     schema: {
       operationId: "searchLibrary",
-      summary: "Find papers by title, author or identifier, and passages by their words",
+      summary: "Find papers by title, author or identifier, and passages by their words and meaning",
       querystring: z.object({ q: words.min(1), limit }),
       response: {
         200: z.object({

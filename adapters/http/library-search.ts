@@ -1,15 +1,10 @@
-import pLimit from "p-limit";
+import type { Db } from "mongodb";
 import type { Passage } from "../../src/citations/citation.ts";
-import { loadDocument } from "../../src/library/files.ts";
+import { holdings } from "../../src/library/holdings.ts";
+import { papers } from "../../src/library/papers.ts";
 import type { Scope } from "../../src/library/scope.ts";
-import { filesToRead, keysIn, listPapers, type Shelved } from "../../src/library/shelf.ts";
-import { passagesOf } from "../../src/retrieval/passages.ts";
-import { searchPassages } from "../../src/retrieval/search.ts";
+import { keysIn, listPapers, type Shelved } from "../../src/library/shelf.ts";
 import type { Api } from "./api.ts";
-
-/** Each search opens the papers' text, so it reaches only this many of the latest. */
-const MOST_OPENED = 200;
-const OPENED_AT_ONCE = 4;
 
 export interface Found {
   papers: Shelved[];
@@ -20,31 +15,36 @@ export interface Found {
 
 const folded = (text: string): string => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
-function named(all: Shelved[], query: string): Shelved[] {
+/** Reads only the names of the scope's papers, and whole records only of those that match. */
+async function named(db: Db, scope: Scope, query: string, limit: number) {
+  const held = await holdings(db)
+    .find({ owner: { $in: scope.owners } }, { projection: { paperId: 1, correction: 1, "files.name": 1 } })
+    .toArray();
+  const records = await papers(db)
+    .find({ _id: { $in: held.map(({ paperId }) => paperId) } }, { projection: { title: 1, authors: 1, keys: 1 } })
+    .toArray();
+  const recordOf = new Map(records.map((record) => [record._id, record]));
   const keys = [query, ...keysIn(query)];
   const wanted = folded(query).match(/[\p{L}\p{N}]+/gu) ?? [];
-  return all.filter(({ paper, title }) => {
-    if (paper.keys.some((key) => keys.includes(key))) return true;
-    const names = folded([title, ...paper.authors].join(" "));
+  const matching = held.filter(({ paperId, correction, files }) => {
+    const paper = { ...recordOf.get(paperId), ...correction };
+    if (paper.keys?.some((key) => keys.includes(key))) return true;
+    const names = folded([paper.title || files[0]?.name, ...(paper.authors ?? [])].join(" "));
     return wanted.length > 0 && wanted.every((word) => names.includes(word));
   });
-}
-
-async function passagesIn(api: Api, shelved: Shelved): Promise<Passage[]> {
-  const opened = filesToRead(shelved).map(async ({ fileId, role, url }) => {
-    const document = await loadDocument(api, fileId, api.stopping);
-    return passagesOf({ paperId: shelved.paper._id, fileId, title: shelved.title, role, url, document });
-  });
-  return (await Promise.all(opened)).flat();
+  const found = await listPapers(db, scope, { paperId: { $in: matching.map(({ paperId }) => paperId) } }, limit);
+  return { found, total: records.length };
 }
 
 /** Papers by identifier or by words of their title and authors, and passages by their text, best first. */
 export async function searchLibrary(api: Api, scope: Scope, query: string, limit: number): Promise<Found> {
-  const all = await listPapers(api.db, scope);
-  const texts = await pLimit(OPENED_AT_ONCE).map(all.slice(0, MOST_OPENED), (shelved) => passagesIn(api, shelved));
+  const [{ found, total }, { hits, papersSearched }] = await Promise.all([
+    named(api.db, scope, query, limit),
+    api.inbox.search(scope, { text: query, limit, signal: api.stopping }),
+  ]);
   return {
-    papers: named(all, query).slice(0, limit),
-    passages: (await searchPassages(texts.flat(), { text: query })).slice(0, limit),
-    searched: { papers: all.length, texts: texts.length },
+    papers: found,
+    passages: hits.map(({ passage }) => passage),
+    searched: { papers: total, texts: papersSearched },
   };
 }

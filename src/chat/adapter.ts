@@ -1,4 +1,5 @@
 import type { Scope } from "../library/scope.ts";
+import type { Findings, LibrarySearch } from "../retrieval/index/library-search.ts";
 import type { Phrase } from "../wording/phrase.ts";
 import type { Card } from "./cards.ts";
 import type { Account, Attachment, ChatEvent, Place } from "./events.ts";
@@ -9,6 +10,8 @@ export interface Inbox {
   accept(event: ChatEvent): Promise<void>;
   /** Library papers for a half-typed name, within what this person may see here. `value` is the paper's id. */
   suggest(sender: Account, place: Place, typed: string): Promise<{ label: string; value: string }[]>;
+  /** Passages of the library, for a platform that answers a search at once. */
+  search(scope: Scope, search: LibrarySearch): Promise<Findings>;
   /** What a person may see in a place, for an adapter that reads the library itself. */
   scope(personId: string, place: Place): Promise<Scope>;
 }

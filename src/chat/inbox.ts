@@ -1,6 +1,7 @@
 import type { Db } from "mongodb";
 import { commandIn } from "../commands/recognise.ts";
 import { checkedScope } from "../library/membership.ts";
+import { searchAndCount } from "../retrieval/index/library-search.ts";
 import type { Services } from "../services.ts";
 import { barePaperLinks } from "../sources/references.ts";
 import { defineCollection, EXPIRY_INDEX, inDays, insertOnce } from "../storage/collections.ts";
@@ -80,6 +81,7 @@ export function createInbox(services: Services): Inbox {
   return {
     suggest: (sender, place, typed) => suggestPapers(services, sender, place, typed),
     scope: (personId, place) => checkedScope(services, personId, place),
+    search: (scope, search) => searchAndCount(services, scope, search),
     accept(event) {
       const channel = channelKey(event.place);
       const stored = (storing.get(channel) ?? Promise.resolve()).then(() => store(services, event));

@@ -1,4 +1,4 @@
-import { type Db, MongoServerError } from "mongodb";
+import type { Db } from "mongodb";
 import { z } from "zod";
 import type { Finding } from "../chat/adapter.ts";
 import { CarrelError } from "../errors.ts";
@@ -7,6 +7,7 @@ import { complete } from "../models/completion.ts";
 import { Endpoint } from "../models/endpoint.ts";
 import { readReply } from "../models/reply.ts";
 import { discoverServer } from "../models/server-profile.ts";
+import { diagnoseVectorIndex } from "../retrieval/index/diagnose.ts";
 import { type Settings, secretsOf } from "../settings/settings.ts";
 import { openDatabase } from "../storage/database.ts";
 import { doctorWords } from "../wording/doctor.ts";
@@ -21,8 +22,6 @@ export interface DoctorOptions {
 /** The first start of the managed database includes fetching it. */
 const FETCH_SECONDS = 300;
 const COMFORTABLE_CONTEXT_TOKENS = 8192;
-/** SearchNotEnabled, then what older servers say of a search stage. */
-const NO_SEARCH_CODES = [31082, 6047401, 40324, 115];
 
 async function within<Result>(seconds: number, work: Promise<Result>): Promise<Result> {
   const late = Promise.withResolvers<never>();
@@ -47,14 +46,8 @@ async function checkDatabase(db: Db): Promise<Finding[]> {
   return [{ status: "ok", wording: doctorWords.database(String(version), schema?.version) }];
 }
 
-async function checkVectorIndex(db: Db): Promise<Finding[]> {
-  try {
-    await db.collection("schema").listSearchIndexes().toArray();
-    return [{ status: "ok", wording: doctorWords.hasAtlasSearch }];
-  } catch (error) {
-    if (!(error instanceof MongoServerError && NO_SEARCH_CODES.includes(Number(error.code)))) throw error;
-    return [{ status: "ok", wording: doctorWords.exactSearch }];
-  }
+async function checkVectorIndex(db: Db, settings: Settings): Promise<Finding[]> {
+  return [await diagnoseVectorIndex(db, settings)];
 }
 
 /** It goes round `createModels`, which records usage, so that it works without the database. */
@@ -106,7 +99,7 @@ export async function doctor(settings: Settings, { json, timeoutSeconds }: Docto
   const skipped: Finding[] = [{ status: "warning", wording: doctorWords.needsDatabase }];
   const checks = new Map([
     ["database", opening.then(({ db }) => run(checkDatabase(db)), faultOf)],
-    ["vector index", opened.then((database) => (database ? run(checkVectorIndex(database.db)) : skipped))],
+    ["vector index", opened.then((database) => (database ? run(checkVectorIndex(database.db, settings)) : skipped))],
     ["model", run(checkModel(settings))],
   ]);
   const platforms = platformsSetUp(settings);

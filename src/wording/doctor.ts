@@ -10,11 +10,6 @@ export const doctorWords = {
     en: `MongoDB ${version} answers, as a replica set, with schema ${schema}.`,
     zh: `MongoDB ${version} 响应正常，以副本集运行，结构版本为 ${schema}。`,
   }),
-  hasAtlasSearch: { en: "This server has Atlas search.", zh: "此服务器支持 Atlas 搜索。" },
-  exactSearch: {
-    en: "This server has no Atlas search, so search is exact and needs no index.",
-    zh: "此服务器不支持 Atlas 搜索，因此使用精确搜索，无需索引。",
-  },
   needsDatabase: { en: "Not checked: mend the database first.", zh: "未检查：请先修复数据库。" },
   noModel: {
     en: "No model is set up, so notes and answers are extracts. Set OPENAI_API_KEY or OPENAI_BASE_URL.",

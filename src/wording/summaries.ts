@@ -1,6 +1,7 @@
 import { answersSummaries } from "./summaries/answers.ts";
 import { peopleSummaries } from "./summaries/people.ts";
 import { readingSummaries } from "./summaries/reading.ts";
+import { retrievalSummaries } from "./summaries/retrieval.ts";
 import { shelvesSummaries } from "./summaries/shelves.ts";
 
 /** Each command's line in help and in the platforms' menus, which allow 100 characters. */
@@ -8,5 +9,6 @@ export const summaries = {
   ...readingSummaries,
   ...answersSummaries,
   ...shelvesSummaries,
+  ...retrievalSummaries,
   ...peopleSummaries,
 };
