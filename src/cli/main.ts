@@ -95,6 +95,13 @@ function createProgram(wantsJson: boolean): Command {
         timeoutSeconds,
       });
     });
+  program
+    .command("mcp")
+    .description("Serve the library to an editor, over MCP on standard input and output")
+    .option("--send", "let the editor's model see files that are confidential, or no paper")
+    .action(async (_options, command: Command) => {
+      await (await import("./mcp.ts")).serveEditor(await settings(), command.optsWithGlobals());
+    });
   program.command("serve").description("Run every platform that has a token").action(serveUntilStopped);
   return program;
 }

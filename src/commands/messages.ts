@@ -6,6 +6,7 @@ import type { Arrival } from "../chat/received.ts";
 import type { Turn } from "../chat/turn.ts";
 import { barePaperLinks } from "../sources/references.ts";
 import { chatWords } from "../wording/chat.ts";
+import { errandIn, startErrand } from "../workflows/agent/job.ts";
 import { askInConversation } from "../workflows/converse/ask.ts";
 import { isPdf, offerLinks, takeUploads } from "../workflows/read/offers.ts";
 import { readingTag, startReading } from "../workflows/read/start.ts";
@@ -69,5 +70,9 @@ export async function routeMessage(turn: Turn, arrival: Arrival, event: MessageE
     if (conversation && (conversation.speakers?.length ?? 0) > 1) return stepBack(turn, conversation);
   }
   if (isPleasantry(text) || (isForOthers && !place.direct)) return undefined;
+  const errand = await errandIn(turn, text);
+  // Talk in a thread is not worth a model's planning unless it is meant for Carrel.
+  if (errand && (addressed || errand.triage.by === "rules"))
+    return { name: "errand", run: () => startErrand(turn, errand) };
   return { name: addressed ? "question" : "follow-up", run: () => askInConversation(turn, text) };
 }

@@ -1,0 +1,25 @@
+import type { Tool } from "./tool.ts";
+import { calculate } from "./tools/calculate.ts";
+import { dateTime } from "./tools/date-time.ts";
+import { explain } from "./tools/explain.ts";
+import { queryMetadata, recentPapers } from "./tools/list-papers.ts";
+import { readPaper } from "./tools/read-paper.ts";
+import { saveNote } from "./tools/save-note.ts";
+import { searchArxiv } from "./tools/search-arxiv.ts";
+import { searchLibraryTool } from "./tools/search-library.ts";
+import { readSection, showOutline } from "./tools/sections.ts";
+
+/** What the agent and `carrel mcp` can do. Rules are tried in this order, so the narrow ones come first. */
+export const tools: Tool[] = [
+  dateTime,
+  calculate,
+  saveNote,
+  showOutline,
+  readSection,
+  readPaper,
+  recentPapers,
+  queryMetadata,
+  searchLibraryTool,
+  searchArxiv,
+  explain,
+];
