@@ -8,7 +8,9 @@ import { openDatabase } from "../../src/storage/database.ts";
  * collections and indexes again would take most of a test's time.
  */
 export async function emptyDatabaseUri() {
-  const uri = inject("mongoUri").replace("/carrel?", `/test_${process.env.VITEST_POOL_ID}?`);
+  const address = new URL(inject("mongoUri"));
+  address.pathname = `${address.pathname.slice(1) || "carrel"}_test_${process.env.VITEST_POOL_ID}`;
+  const uri = address.href;
   const client = await MongoClient.connect(uri);
   const collections = await client.db().collections();
   const used = collections.filter(({ collectionName }) => collectionName !== "indexVersions");
