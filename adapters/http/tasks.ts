@@ -45,7 +45,7 @@ export interface Task {
   expiresAt: Date;
 }
 
-const tasks = defineCollection<Task>("httpTasks", [{ key: { key: 1 }, unique: true }, EXPIRY_INDEX]);
+export const tasks = defineCollection<Task>("httpTasks", [{ key: { key: 1 }, unique: true }, EXPIRY_INDEX]);
 
 export function placeOf(account: Account, conversation?: string): Place {
   // The prefix keeps names apart from the threads that hang from a card's id.

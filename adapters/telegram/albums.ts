@@ -1,3 +1,6 @@
+import type { Db } from "mongodb";
+import type { PersonalData } from "../../src/commands/command.ts";
+import { currentPerson } from "../../src/library/people.ts";
 import { defineCollection, inDays } from "../../src/storage/collections.ts";
 import type { TelegramClient } from "./client.ts";
 import type { Message } from "./updates.ts";
@@ -15,6 +18,18 @@ interface Album {
 const albums = defineCollection<Album>("telegramAlbums");
 /** A file that comes late still gets its album's caption. */
 const KEPT_DAYS = 1;
+
+async function sentBy(db: Db, personId: string) {
+  const accounts = (await currentPerson(db, personId))?.accounts ?? [];
+  const ids = accounts.flatMap((account) => /^telegram:(.*)/.exec(account)?.[1] ?? []);
+  return { "messages.from.id": { $in: ids.map(Number) } };
+}
+
+export const albumsData: PersonalData = {
+  name: "telegramAlbums",
+  export: async (db, personId) => albums(db).distinct("messages", await sentBy(db, personId)),
+  erase: async (db, personId) => albums(db).deleteMany(await sentBy(db, personId)),
+};
 
 /** `lead` is the message with the caption. */
 type HandOver = (id: string, lead: Message, batch: Message[]) => Promise<void>;

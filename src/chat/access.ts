@@ -11,7 +11,7 @@ export const OPEN_PLATFORMS = ["discord", "telegram"];
 
 /** Servers, chats and people, as PLATFORM:ID. */
 export const allowances = defineCollection<{ _id: string; allowedBy: string; allowedAt: Date }>("allowances");
-const strangersTold = defineCollection<{ _id: string; requestId: string }>("strangersTold");
+export const strangersTold = defineCollection<{ _id: string; requestId: string }>("strangersTold");
 
 interface Gate {
   db: Db;

@@ -17,7 +17,9 @@ import { suggestPapers } from "./suggestions.ts";
 /** Long enough to drop any redelivery, and to follow a reply to someone's earlier message. */
 const REMEMBERED_DAYS = 30;
 
-const turnCounters = defineCollection<{ _id: string; last: number; expiresAt: Date }>("turnCounters", [EXPIRY_INDEX]);
+export const turnCounters = defineCollection<{ _id: string; last: number; expiresAt: Date }>("turnCounters", [
+  EXPIRY_INDEX,
+]);
 
 /** The id under which an event is logged, and by which its posts and jobs are keyed. */
 export const requestIdOf = (event: ChatEvent): string => fingerprint(event.place.platform, event.id);

@@ -1,4 +1,6 @@
 import type { Logger } from "pino";
+import { apiTasksData } from "../../adapters/http/personal-data.ts";
+import { albumsData } from "../../adapters/telegram/albums.ts";
 import type { Adapter, Inbox } from "../chat/adapter.ts";
 import { createInbox } from "../chat/inbox.ts";
 import { Outbox } from "../chat/outbox.ts";
@@ -42,7 +44,8 @@ export async function wire({ settings, log, lane, willParse, ...wiring }: Wiring
   const services: Services = {
     ...base,
     parser,
-    registry,
+    // A person is forgotten on every platform, also by a process that is connected to none.
+    registry: { ...registry, personalData: [...registry.personalData, apiTasksData, albumsData] },
     queue: new Queue(base.db, lane.name, lane.passing),
     outbox: new Outbox(base.db, settings, adapters),
     models: createModels(base),

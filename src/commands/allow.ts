@@ -1,7 +1,10 @@
-import { allowanceFor, allowances, askerIsOperator, OPEN_PLATFORMS } from "../chat/access.ts";
+import { allowanceFor, allowances, askerIsOperator, isServed, OPEN_PLATFORMS } from "../chat/access.ts";
 import { notice } from "../chat/cards.ts";
 import type { Turn } from "../chat/turn.ts";
 import { CarrelError } from "../errors.ts";
+import { people } from "../library/people.ts";
+import { tokens } from "../library/tokens.ts";
+import type { Services } from "../services.ts";
 import { accessWords } from "../wording/access.ts";
 import { summaries } from "../wording/summaries.ts";
 import type { Command } from "./command.ts";
@@ -26,8 +29,23 @@ async function chosen(turn: Turn, text: string): Promise<string[]> {
 
 async function list(turn: Turn): Promise<unknown> {
   const { db, settings } = turn.services;
+  // Where a platform has no private replies, a whisper may be said aloud.
+  if (!turn.request.place.direct) return turn.whisper(accessWords.listInDirect);
   const allowed = [...new Set([...settings.CARREL_ALLOW, ...(await allowances(db).distinct("_id"))])];
   return turn.whisper({ ...notice(turn.say(accessWords.allowedList(allowed))), result: { allowed } });
+}
+
+/** A token is never checked against the list, so it goes when its issuer could no longer ask for one. */
+async function revokeUnserved(services: Services): Promise<number> {
+  const { db } = services;
+  let revoked = 0;
+  for (const issuer of await tokens(db).distinct("issuer")) {
+    const [platform = "", channel = ""] = issuer.split(":");
+    const person = await people(db).findOne({ accounts: issuer });
+    if (person && (await isServed(services, person._id, { platform, channel, direct: true }))) continue;
+    revoked += (await tokens(db).deleteMany({ issuer })).deletedCount;
+  }
+  return revoked;
 }
 
 export const allow: Command = {
@@ -56,6 +74,6 @@ export const deny: Command = {
     const fixed = keys.find((key) => settings.CARREL_ALLOW.includes(key));
     if (fixed) throw new CarrelError("allowed_by_setting", accessWords.allowedBySetting(fixed));
     await allowances(db).deleteMany({ _id: { $in: keys } });
-    return turn.reply(accessWords.denied(keys));
+    return turn.reply(accessWords.denied(keys, await revokeUnserved(turn.services)));
   },
 };

@@ -26,7 +26,7 @@ interface LinkCode {
   expiresAt: Date;
 }
 
-const linkCodes = defineCollection<LinkCode>("linkCodes", [EXPIRY_INDEX]);
+export const linkCodes = defineCollection<LinkCode>("linkCodes", [EXPIRY_INDEX]);
 
 const bareCode = (text: string): string => text.toUpperCase().replace(/[^A-Z0-9]/g, "");
 export const isLinkCode = (text: string): boolean => /^\W*[a-z0-9]{5}[\s-]?[a-z0-9]{5}\W*$/i.test(text);

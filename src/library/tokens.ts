@@ -26,7 +26,7 @@ export interface Bearer {
 const ID_LENGTH = 10;
 const ID_IN_TEXT = new RegExp(`^(?:carrel_)?([0-9a-f]{${ID_LENGTH}})(?:_[0-9a-f]+)?$`);
 
-const tokens = defineCollection<Token>("tokens", [{ key: { hash: 1 }, unique: true }, { key: { issuer: 1 } }]);
+export const tokens = defineCollection<Token>("tokens", [{ key: { hash: 1 }, unique: true }, { key: { issuer: 1 } }]);
 
 /** The only time that the text is known. The same request again replaces its token, rather than adding one. */
 export async function issueToken(db: Db, requestId: string, issuer: Account, label: string) {

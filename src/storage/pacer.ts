@@ -43,3 +43,7 @@ export async function holdBack(db: Db, { key, intervalMs, burst }: Rate, waitMs:
   const freeAt = { $max: ["$freeAt", { $add: ["$$NOW", Math.ceil(waitMs) + (burst - 1) * intervalMs] }] };
   await buckets(db).updateOne({ _id: key }, [{ $set: { freeAt, expiresAt } }], { upsert: true });
 }
+
+export async function forgetRates(db: Db, keys: RegExp): Promise<void> {
+  await buckets(db).deleteMany({ _id: keys });
+}

@@ -14,9 +14,9 @@ export const accessWords = {
     en: `Allowed ${keys.join(", ")}. They can use Carrel now.`,
     zh: `已允许 ${keys.join("、")}，现在即可使用 Carrel。`,
   }),
-  denied: (keys: string[]): Phrase => ({
-    en: `No longer allowed: ${keys.join(", ")}. Their papers are kept.`,
-    zh: `已取消允许：${keys.join("、")}。其论文仍会保留。`,
+  denied: (keys: string[], tokens: number): Phrase => ({
+    en: `No longer allowed: ${keys.join(", ")}. Their papers are kept.${tokens > 0 ? ` I revoked ${count(tokens, "API token")}.` : ""}`,
+    zh: `已取消允许：${keys.join("、")}。其论文仍会保留。${tokens > 0 ? `已撤销 ${tokens} 个 API 令牌。` : ""}`,
   }),
   allowedBySetting: (key: string): Phrase => ({
     en: `${key} is in CARREL_ALLOW. Take it out of that setting, and restart Carrel.`,
@@ -32,6 +32,7 @@ export const accessWords = {
         ? `已允许：${keys.join("、")}。`
         : "Discord 和 Telegram 上尚未允许任何人。请加上编号，例如 `carrel allow telegram:12345`。",
   }),
+  listInDirect: { en: "Ask me for that list in a direct message.", zh: "请私信向我索取这份名单。" },
   linkInDirect: {
     en: "A link code is a secret, so ask me for one in a direct message.",
     zh: "关联码需要保密，请私信向我索取。",
