@@ -15,7 +15,7 @@ const BACKGROUND_CHARACTERS = 120;
 const MEANING_SHARE = 0.5;
 const RERANKED = 16;
 /** What a fused score of 1 adds to the reranker's log-odds. */
-const FUSED_WORTH = 3;
+const FUSED_WORTH = 2;
 /** These sections use a paper's words, but seldom of the paper's own work. */
 const ASIDE = /(?:related|previous|prior) (?:work|research)|acknowledg|相关工作|致谢/i;
 const ASIDE_COST = 1.5;
