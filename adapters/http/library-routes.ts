@@ -2,8 +2,12 @@ import type { FastifyRequest } from "fastify";
 import type { FastifyPluginAsyncZod } from "fastify-type-provider-zod";
 import { z } from "zod";
 import { CarrelError } from "../../src/errors.ts";
+import { STATUSES } from "../../src/library/holdings.ts";
+import { marksOf } from "../../src/library/marks.ts";
+import { queryLibrary } from "../../src/library/query.ts";
+import { readFilters } from "../../src/library/query-rules.ts";
 import type { Scope } from "../../src/library/scope.ts";
-import { countPapers, listPapers, type Shelved } from "../../src/library/shelf.ts";
+import type { Shelved } from "../../src/library/shelf.ts";
 import { tryTurn } from "../../src/storage/pacer.ts";
 import { chatWords } from "../../src/wording/chat.ts";
 import { type Api, askerOf } from "./api.ts";
@@ -20,6 +24,9 @@ const listedPaper = z.object({
   arxivId: z.string().nullish(),
   doi: z.string().nullish(),
   fullText: z.boolean(),
+  tags: z.array(z.string()),
+  starred: z.boolean(),
+  status: z.enum(STATUSES).nullish(),
 });
 
 const foundPassage = z.object({
@@ -31,9 +38,18 @@ const foundPassage = z.object({
   text: z.string(),
 });
 
-function listed({ paper, title, files }: Shelved): z.infer<typeof listedPaper> {
+function listed(shelved: Shelved): z.infer<typeof listedPaper> {
+  const { paper, title, files } = shelved;
   const { _id: id, authors, arxivId, doi } = paper;
-  return { id, title, authors, arxivId, doi, fullText: files.some(({ role }) => role === "paper") };
+  return {
+    id,
+    title,
+    authors,
+    arxivId,
+    doi,
+    fullText: files.some(({ role }) => role === "paper"),
+    ...marksOf(shelved),
+  };
 }
 
 /** Tasks are counted where they are handled. A search is no task, but costs as much. */
@@ -45,7 +61,6 @@ async function keepToRate({ db, settings }: Api, { personId }: Scope): Promise<v
 }
 
 export const libraryRoutes: FastifyPluginAsyncZod<{ api: Api }> = async (app, { api }) => {
-  const { db } = api;
   function scopeFor(request: FastifyRequest): Promise<Scope> {
     const { person, account } = askerOf(request);
     return api.inbox.scope(person._id, placeOf(account));
@@ -55,14 +70,17 @@ export const libraryRoutes: FastifyPluginAsyncZod<{ api: Api }> = async (app, { 
     schema: {
       operationId: "listLibrary",
       summary: "List your papers and those shared with you, the latest read first",
-      querystring: z.object({ limit, offset: z.coerce.number().int().min(0).max(1_000_000).default(0) }),
+      querystring: z.object({
+        limit,
+        offset: z.coerce.number().int().min(0).max(1_000_000).default(0),
+        filter: words.max(200).default("").describe('As the library command takes it, such as "starred last month".'),
+      }),
       response: { 200: z.object({ total: z.number(), papers: z.array(listedPaper) }), ...failures },
     },
     async handler(request) {
-      const { limit, offset } = request.query;
-      const scope = await scopeFor(request);
-      const [latest, total] = await Promise.all([listPapers(db, scope, {}, offset + limit), countPapers(db, scope)]);
-      return { total, papers: latest.slice(offset).map(listed) };
+      const { filter, ...page } = request.query;
+      const { total, papers } = await queryLibrary(api, await scopeFor(request), readFilters(filter, new Date()), page);
+      return { total, papers: papers.map(listed) };
     },
   });
 

@@ -1,4 +1,4 @@
-import { type Card, context, notice, paragraph, prose } from "../chat/cards.ts";
+import { type Card, context, paragraph, prose } from "../chat/cards.ts";
 import { channelKey } from "../chat/events.ts";
 import type { Turn } from "../chat/turn.ts";
 import { CarrelError } from "../errors.ts";

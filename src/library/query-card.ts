@@ -1,6 +1,7 @@
-import { type Card, code, context, heading, list, notice, type Span } from "../chat/cards.ts";
+import { type Card, code, context, heading, list, notice, paragraph, type Span } from "../chat/cards.ts";
 import type { Turn } from "../chat/turn.ts";
 import type { Action } from "../commands/command.ts";
+import { searchLibrary } from "../retrieval/index/library-search.ts";
 import { libraryWords, queryWords } from "../wording/library.ts";
 import { statusNames } from "../wording/marks.ts";
 import type { Phrase } from "../wording/phrase.ts";
@@ -13,6 +14,8 @@ import { readerSpans, shelfReads } from "./readers.ts";
 import type { Shelved } from "./shelf.ts";
 
 const READERS_IN_A_LIST = 2;
+const MOST_SEARCHED = 1000;
+const MOST_SUGGESTED = 3;
 
 /** The uploads among these papers: pass them as a post's `fileIds`, so that it is erased with them. */
 export const uploadsAmong = (papers: Shelved[]): string[] =>
@@ -97,10 +100,28 @@ export async function libraryCard(turn: Turn, { query, total, offset, papers }: 
   return { blocks, buttons, result };
 }
 
+/** A topic may be in another language than its papers, or only in their text. These pass every other filter. */
+async function closestTo(turn: Turn, { topic, ...rest }: LibraryQuery): Promise<Shelved[]> {
+  if (!topic) return [];
+  const scope = await turn.scope();
+  const { papers } = await queryLibrary(turn.services, scope, rest, { limit: MOST_SEARCHED });
+  if (papers.length === 0) return [];
+  const search = { text: topic, paperIds: papers.map(({ paper }) => paper._id), rerank: false, signal: turn.signal };
+  const hits = await searchLibrary(turn.services, scope, search);
+  return [...new Map(hits.map(({ shelved }) => [shelved.paper._id, shelved])).values()].slice(0, MOST_SUGGESTED);
+}
+
 /** Runs a query and posts one page of its answer. */
 export async function answerLibraryQuery(turn: Turn, query: LibraryQuery, offset = 0): Promise<LibraryPage> {
   const page = await queryLibrary(turn.services, await turn.scope(), query, { offset });
-  await turn.reply(await libraryCard(turn, page), { fileIds: uploadsAmong(page.papers) });
+  const card = await libraryCard(turn, page);
+  const closest = page.total === 0 ? await closestTo(turn, query) : [];
+  if (closest.length > 0)
+    card.blocks.push(
+      paragraph(turn.say(queryWords.closest)),
+      list(closest.map((shelved) => paperEntry(turn, shelved))),
+    );
+  await turn.reply(card, { fileIds: uploadsAmong([...page.papers, ...closest]) });
   return page;
 }
 

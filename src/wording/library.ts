@@ -68,6 +68,7 @@ export const queryWords = {
     en: `No papers match. \`${library} search WORDS\` looks inside papers and notes.`,
     zh: `没有符合条件的论文。\`${library} search 关键词\` 可搜索论文全文和笔记。`,
   }),
+  closest: { en: "By their text, these come closest:", zh: "按全文内容，最接近的是：" },
   nothingShared: (library: string): Phrase => ({
     en: `No channel shares its shelf with you yet. A channel's admin can, with \`${library} share\` there.`,
     zh: `还没有频道向你共享书架。频道管理员可在频道里用 \`${library} share\` 共享。`,
