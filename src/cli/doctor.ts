@@ -4,13 +4,16 @@ import type { Finding } from "../chat/adapter.ts";
 import { CarrelError } from "../errors.ts";
 import { createLog, hideSecrets } from "../log.ts";
 import { complete } from "../models/completion.ts";
+import { createEncoders } from "../models/encoders/encoders.ts";
 import { Endpoint } from "../models/endpoint.ts";
 import { readReply } from "../models/reply.ts";
 import { discoverServer } from "../models/server-profile.ts";
 import { diagnoseVectorIndex } from "../retrieval/index/diagnose.ts";
+import { NO_MODEL } from "../settings/local-models.ts";
 import { type Settings, secretsOf } from "../settings/settings.ts";
 import { openDatabase } from "../storage/database.ts";
 import { doctorWords } from "../wording/doctor.ts";
+import { checkEncoders } from "./check-encoders.ts";
 import { platformsSetUp } from "./platforms.ts";
 
 export interface DoctorOptions {
@@ -102,6 +105,12 @@ export async function doctor(settings: Settings, { json, timeoutSeconds }: Docto
     ["vector index", opened.then((database) => (database ? run(checkVectorIndex(database.db, settings)) : skipped))],
     ["model", run(checkModel(settings))],
   ]);
+  if (settings.CARREL_EMBEDDING_MODEL !== NO_MODEL || settings.CARREL_RERANK_MODEL !== NO_MODEL) {
+    const show = (line: string) => process.stderr.write(`${line}\n`);
+    const encoders = createEncoders({ settings, log: { warn() {} }, show });
+    const tried = within(timeoutSeconds + FETCH_SECONDS, checkEncoders(encoders)).catch(faultOf);
+    checks.set("search models", tried.finally(encoders.close));
+  }
   const platforms = platformsSetUp(settings);
   for (const { name, create } of platforms) {
     const diagnose = async (db = absentDatabase()): Promise<Finding[]> =>

@@ -25,6 +25,16 @@ export const encoderWords = {
     en: `The search model ${model} failed (${reason}). Try again. If it keeps failing, delete the models folder in CARREL_CACHE_DIR.`,
     zh: `检索模型 ${model} 运行失败（${reason}）。请重试；若持续失败，请删除 CARREL_CACHE_DIR 中的 models 文件夹。`,
   }),
+  embeds: (model: string): Phrase => ({ en: `${model} embeds.`, zh: `${model} 可以生成嵌入。` }),
+  reranks: { en: "Reranking works.", zh: "重排序正常。" },
+  noEmbedder: {
+    en: "There is no embedding model, so search finds only matching words. See CARREL_EMBEDDING_MODEL and HF_ENDPOINT.",
+    zh: "没有嵌入模型，检索只能匹配字词。请检查 CARREL_EMBEDDING_MODEL 和 HF_ENDPOINT。",
+  },
+  noReranker: {
+    en: "A reranking model cannot be had, so answers are ranked less well. See CARREL_RERANK_MODEL and HF_ENDPOINT.",
+    zh: "无法获取重排序模型，回答的排序会差一些。请检查 CARREL_RERANK_MODEL 和 HF_ENDPOINT。",
+  },
   installingRuntime: {
     en: "Installing the native ONNX runtime with npm, once.",
     zh: "正在用 npm 安装原生 ONNX 运行时（仅需一次）。",
