@@ -1,10 +1,18 @@
 import { termsOf } from "../../retrieval/terms.ts";
 import type { Topic } from "../grounding/topics.ts";
+import { distinctParts, type PartName, partsNamed, withoutParts } from "./parts.ts";
 import type { History, Turn } from "./turns.ts";
 
 /** A question, read in the light of what was said before. */
 export interface Question {
+  /** What is searched for: the question without the words that pointed to its papers. */
   text: string;
+  /** As the model gets it. */
+  asked: string;
+  /** The figures, sections and the like that it is about, named now or carried over. */
+  parts: PartName[];
+  /** Those of the turn before, which "the dashed line" may still mean. */
+  earlierParts: PartName[];
   /** The terms that an answer has to have. */
   keyTerms: string[];
   /** Those of them that nothing can stand in for: names, and the thing asked for in "which optimizer". */
@@ -25,6 +33,17 @@ const CHINESE_ASKING =
   /这篇|这个|那个|本文|论文|文章|文中|作者|他们|请问|为什么|是什么|什么|怎么样|怎么|怎样|如何|哪些|哪个|哪里|多少|是否|有没有|使用|采用|提到|主要|详细|解释|一下|[的了吗呢是有在和与用这那它请说]/g;
 const LEANS_BACK =
   /^\W*(?:and|but|so|then|also|what about|how about)\b|\b(?:that|this|those|these|it|its|them|there)\s*[?.!]*$|\b(?:is|was|does|did|are|do) (?:that|this|it|those|these)\b(?! (?:paper|study|work|article))|^那|呢[？?]?$|它|这样|这是/i;
+
+const COMPARES =
+  /\b(?:compar\w+|differ\w*|contrast\w*|versus|vs|both|relate[sd]?|consistent|agrees?|against|than)\b|对比|相比|比较|比起|区别|不同|差异|一致|关系/gi;
+const PRONOUN =
+  /\b(?:it|its|they|their|them|this|that|these|those|here|he|she|his|her|same|other|else)\b|[它他她这那该其此]|本文|文中/i;
+const SHOWS =
+  /\b(?:show[ns]?|shown|illustrates?|depicts?|contains?|presents?|covers?|summari[sz]e)\b|显示|展示|说明|表示|讲|内容/gi;
+
+export const compares = (text: string): boolean => text.search(COMPARES) >= 0;
+export const withoutComparing = (text: string): string => text.replace(COMPARES, " ");
+export const hasPronoun = (text: string): boolean => PRONOUN.test(text);
 
 const VITAL = /(?<=\b(?:[Ww]hat|[Ww]hich|[Hh]ow many) )[\w-]+|\b\w+[A-Z\d]\w*|(?<=[a-z,] )[A-Z]\w+/g;
 
@@ -52,21 +71,60 @@ export function keyTermsOf(text: string): string[] {
   return [...new Set(termsOf(spaced))].filter((term) => !ASKING.has(term) && !/^\p{Script=Han}$/u.test(term));
 }
 
+/** The words of a question that bear on its subject, as they were written. */
+export function withoutAsking(text: string): string {
+  const keyTerms = keyTermsOf(text);
+  const all = [...words.segment(text)].map(({ segment }) => segment);
+  return all.filter((word) => termsOf(word).some((term) => keyTerms.includes(term))).join(" ");
+}
+
 function isWord(text: string, at: number): boolean {
   return words.segment(text).containing(at)?.segment.length === 1;
 }
 
-export function readQuestion(text: string, { own, colleagues }: History): Question {
-  const keyTerms = keyTermsOf(text);
+/** Whether an answer needs what was said before: "and why is that?", "how does it compare with table 2?". */
+export function leansBack(text: string): boolean {
+  if (LEANS_BACK.test(text)) return true;
+  const named = partsNamed(text);
+  if (named.length === 0) return keyTermsOf(text).length === 0;
+  const rest = withoutParts(text);
+  return named.length === 1 && compares(text) && keyTermsOf(rest.replace(COMPARES, " ")).length === 0;
+}
+
+export interface Asking {
+  /** As the model should get it, if that is not the text that is searched for. */
+  asked?: string | undefined;
+  /** Pictures that were shown since the last turn. */
+  shown?: PartName[] | undefined;
+}
+
+export function readQuestion(
+  text: string,
+  { own, colleagues }: History,
+  { asked = text, shown }: Asking = {},
+): Question {
+  const named = partsNamed(text);
+  const last = own.at(-1) ?? colleagues.at(-1);
+  const before = shown?.length ? shown : (last?.parts ?? []);
+  const aboutParts = withoutParts(text).replace(SHOWS, " ").replace(COMPARES, " ");
+  const pointsToPart = named.length === 0 && before.length > 0 && keyTermsOf(aboutParts).length === 0;
+  const subject = named.length > 0 || pointsToPart ? aboutParts : text;
+  const keyTerms = keyTermsOf(subject);
   const [topic] =
     TOPICS.find(([, pattern]) => text.match(pattern) && keyTermsOf(text.replace(pattern, " ")).length === 0) ?? [];
-  const leans = !topic && (keyTerms.length === 0 || LEANS_BACK.test(text));
+  const leans = !topic && (pointsToPart || leansBack(text));
+  // "And figure 4?" moves on; "and compared with figure 4?" needs both.
+  const carries = leans && (named.length === 0 ? pointsToPart : named.length === 1 && compares(text));
+  const parts = distinctParts([...(carries ? before : []), ...named]);
   return {
     text,
+    asked,
+    parts,
+    earlierParts: parts.length > 0 || topic ? [] : before,
     keyTerms,
-    vitalTerms: keyTermsOf(text.match(VITAL)?.join(" ") ?? ""),
+    vitalTerms: keyTermsOf(subject.match(VITAL)?.join(" ") ?? ""),
     topic,
-    follows: leans ? (own.at(-1) ?? colleagues.at(-1)) : undefined,
+    follows: leans ? last : undefined,
   };
 }
 

@@ -1,65 +1,75 @@
-import { findConversation } from "../../chat/conversations.ts";
 import { conversationKey } from "../../chat/events.ts";
 import { explain, reportFailure } from "../../chat/failure.ts";
 import { type Request, Turn } from "../../chat/turn.ts";
 import type { Action } from "../../commands/command.ts";
-import { CarrelError } from "../../errors.ts";
-import { keysIn, listPapers, papersByKey, type Shelved } from "../../library/shelf.ts";
+import { readLibraryQuery } from "../../library/query.ts";
+import { answerLibraryQuery } from "../../library/query-card.ts";
+import { keysIn, papersByKey } from "../../library/shelf.ts";
 import type { Services } from "../../services.ts";
 import { findPaperRefs } from "../../sources/references.ts";
 import type { Job } from "../../storage/job.ts";
 import { askWords } from "../../wording/ask.ts";
 import { chatWords } from "../../wording/chat.ts";
+import type { Turn as AnsweredTurn } from "../ask/turns.ts";
+import { showRequestIn } from "../pictures/request.ts";
 import { readingTag, startReading } from "../read/start.ts";
-import { answerFrom } from "./answer.ts";
+import { givenPapers } from "./answer.ts";
+import { type AboutAnswer, openAnswered } from "./answered.ts";
+import { offerPapers } from "./choose-paper.ts";
+import { conversationOf, idsOf, papersById, papersInFocus } from "./focus.ts";
+import { postAnswer, showIfAsked } from "./post-answer.ts";
+import { fromLibrary, type Meant, whichPapers } from "./which-paper.ts";
 
-/** With no paper in focus, a question is put to this many of the latest. */
-const MOST_PAPERS = 30;
+export { papersInFocus } from "./focus.ts";
+
 const LOOK_AGAIN_MS = 500;
-
-export async function papersInFocus(turn: Turn): Promise<Shelved[]> {
-  const { db } = turn.services;
-  const focus = (await findConversation(db, turn.request.place))?.focus ?? [];
-  return focus.length > 0 ? papersByKey(db, await turn.scope(), focus) : [];
-}
 
 async function isReadingHere({ services, request }: Turn): Promise<boolean> {
   return (await services.queue.countOpen([readingTag(conversationKey(request.place))])) > 0;
 }
 
-async function papersMeant(turn: Turn, question: string): Promise<Shelved[]> {
-  const { db } = turn.services;
-  const scope = await turn.scope();
-  const pointedTo = await papersByKey(db, scope, keysIn(question));
-  if (pointedTo.length > 0) return pointedTo;
-  const inFocus = await papersInFocus(turn);
-  return inFocus.length > 0 ? inFocus : listPapers(db, scope, {}, MOST_PAPERS);
-}
-
 interface Question {
   question: string;
   paperIds?: string[];
+  /** The question without the words that pointed to the papers. */
+  wording?: string | undefined;
+  /** The papers were picked, so the answer names them and the focus moves to them. */
+  isNamed?: boolean;
 }
 
 /** A failure of the model leaves a button that asks again, so the question need not be typed twice. */
-export async function ask(turn: Turn, { question, paperIds }: Question): Promise<void> {
-  const papers = paperIds
-    ? await papersByKey(turn.services.db, await turn.scope(), paperIds)
-    : await papersMeant(turn, question);
-  if (papers.length === 0) throw new CarrelError("no_papers", askWords.nothingToAsk(turn.commandLine("read")));
+export async function answerOrOfferRetry(
+  turn: Turn,
+  meant: Meant,
+  question: string,
+  redo?: AnsweredTurn,
+): Promise<void> {
   try {
-    await answerFrom(turn, papers, question);
+    await postAnswer(turn, meant, question, { redo });
   } catch (error) {
     if (!/^(model_|budget_)/.test(explain(error, turn.request.id).code)) throw error;
-    const data = { question, paperIds: papers.map(({ paper }) => paper._id) };
+    const data = { question, wording: meant.wording, paperIds: idsOf(meant.papers), isNamed: meant.by === "name" };
     const again = await turn.button({ label: chatWords.tryAgain, action: askAction, data, onceIn: turn.request.id });
     await reportFailure(turn, error, { buttons: [again] });
   }
 }
 
+export async function ask(turn: Turn, { question, paperIds, wording, isNamed }: Question): Promise<void> {
+  if (showRequestIn(question)) {
+    await showIfAsked(turn, paperIds ? await papersById(turn, paperIds) : await papersInFocus(turn), question);
+    return;
+  }
+  const meant = paperIds
+    ? { ...(await givenPapers(turn, paperIds)), wording, ...(isNamed && { by: "name" as const }) }
+    : await whichPapers(turn, question, await conversationOf(turn));
+  await ("papers" in meant ? answerOrOfferRetry(turn, meant, question) : offerPapers(turn, meant, question));
+}
+
 /** Answers a message. One that names an unread paper reads it first, and one sent during a read waits for it. */
 export async function askInConversation(turn: Turn, question: string): Promise<void> {
   const { services, request } = turn;
+  const query = readLibraryQuery(question, new Date());
+  if (query) return void (await answerLibraryQuery(turn, query));
   const refs = findPaperRefs(question);
   if (refs.length > 0 && (await papersByKey(services.db, await turn.scope(), keysIn(question))).length === 0) {
     return startReading(
@@ -88,7 +98,16 @@ export const waitingQuestionJob: Job<Services, { request: Request; question: str
 
 export const askAction: Action<Partial<Question>> = {
   name: "ask",
-  run: (turn, { question, paperIds }, text) => ask(turn, { question: question ?? text, paperIds }),
+  run: (turn, { question, ...rest }, text) => ask(turn, { question: question ?? text, ...rest }),
+};
+
+/** Puts a question that a paper did not answer to the whole library. */
+export const widenAction: Action<AboutAnswer> = {
+  name: "ask.library",
+  async run(turn, about) {
+    const { question, wording = question } = await openAnswered(turn, about);
+    await answerOrOfferRetry(turn, await fromLibrary(turn, wording), wording);
+  },
 };
 
 export const promptQuestionAction: Action<{ paperId: string }> = {

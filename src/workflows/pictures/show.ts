@@ -1,4 +1,5 @@
 import { type Block, context, notice } from "../../chat/cards.ts";
+import { updateConversation } from "../../chat/conversations.ts";
 import type { Turn } from "../../chat/turn.ts";
 import type { Source } from "../../citations/citation.ts";
 import { readable } from "../../citations/render.ts";
@@ -102,6 +103,8 @@ export async function showExhibits(turn: Turn, shelved: Shelved, request: ShowRe
 
   const found = matches.flatMap((match) => match.found);
   const shown = found.slice(0, MOST_AT_ONCE);
+  const inView = matches.filter((match) => match.found.length > 0).map(({ name }) => name);
+  await updateConversation(turn.services.db, turn.request.place, { shown: inView });
   for (const [index, one] of shown.entries()) await postExhibit(turn, one, `${label} ${index}`);
   for (const [index, one] of shown.entries()) await postTranscription(turn, one, `${label} ${index} transcription`);
 
