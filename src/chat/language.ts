@@ -19,7 +19,7 @@ export function languageOf(text: string): Language | undefined {
   // "What does 知识图谱 mean?" is English, and "BERT 的 loss 是什么" is Chinese.
   if (ENGLISH_REQUEST.test(text) && !/\p{Script=Han}[\s?？。]*$/u.test(text.replace(/^(what is|explain)\b.*/i, "")))
     return "en";
-  return han >= 2 ? "zh" : undefined;
+  return han >= 2 || /^[图表]\s*\d/.test(text) ? "zh" : undefined;
 }
 
 export function isQuestion(text: string): boolean {
