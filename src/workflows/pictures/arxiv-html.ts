@@ -14,6 +14,17 @@ async function versionWanted({ db, settings }: Services, fileId: string) {
   return ref?.kind === "arxiv" && ref.version ? { ...ref, version: ref.version } : undefined;
 }
 
+/** A page that cannot be read counts as none, so that it is not fetched again at every read. */
+async function exhibitsIn({ log }: Services, fileId: string, html: string) {
+  const { readLatexml } = await import("../../documents/html/latexml.ts");
+  try {
+    return readLatexml(html);
+  } catch (error) {
+    log.warn({ fileId, err: error, recovery: "use the PDF alone" }, "arXiv's HTML could not be read");
+    return undefined;
+  }
+}
+
 export const arxivHtmlJob: Job<Services, { fileId: string }> = {
   name: "html",
   // One at a time books at most one of arXiv's turns ahead of a reader's PDF.
@@ -23,7 +34,7 @@ export const arxivHtmlJob: Job<Services, { fileId: string }> = {
     const ref = await versionWanted(services, fileId);
     if (!ref) return undefined;
     const html = await services.sources.fetchArxivHtml(ref, signal);
-    const found = html ? (await import("../../documents/html/latexml.ts")).readLatexml(html) : undefined;
+    const found = html ? await exhibitsIn(services, fileId, html) : undefined;
     await saveExact(services.db, fileId, found);
     if (found?.length) await indexFile(services, fileId, { signal });
     return undefined;
