@@ -4,7 +4,7 @@ import { CarrelError } from "../../errors.ts";
 import type { Services } from "../../services.ts";
 import { BACKGROUND } from "../../storage/queue.ts";
 import type { Query } from "../bm25.ts";
-import type { Search } from "../search.ts";
+import { queryText, type Search } from "../search.ts";
 import { termsOf } from "../terms.ts";
 import type { VectorQuery } from "./atlas-search.ts";
 import { catchUpNowAndThen, queueCatchUp } from "./background.ts";
@@ -19,6 +19,8 @@ const BACKGROUND_WEIGHT = 0.35;
 const FUSION_OFFSET = 60;
 /** A library from before there was an index is done in the background, but so many files at once. */
 const MOST_INDEXED_AT_ONCE = 200;
+/** Something is always nearest, but below this cosine it is unrelated. */
+const LEAST_SIMILARITY = 0.2;
 const LONGEST_WAIT_FOR_VECTORS_MS = 10_000;
 
 export interface Candidate extends Match {
@@ -44,10 +46,11 @@ function queryOf({ text, background = "" }: Search): Query {
 }
 
 /** A model that fails leaves the search to words. */
-async function vectorOf({ encoders, log }: Services, { text, signal }: Asked): Promise<VectorQuery | undefined> {
+async function vectorOf({ encoders, log }: Services, asked: Asked): Promise<VectorQuery | undefined> {
+  const { signal } = asked;
   try {
-    const embedder = await encoders.embedder();
-    const [vector] = (await embedder?.embed([text], "query", { signal })) ?? [];
+    const embedder = await encoders.embedder({ background: false });
+    const [vector] = (await embedder?.embed([queryText(asked)], "query", { signal })) ?? [];
     return embedder && vector && { embedder: embedderKey(embedder.id), vector };
   } catch (error) {
     if (signal?.aborted || !(error instanceof CarrelError)) throw error;
@@ -98,7 +101,9 @@ export async function findCandidates(
   const embedding = vectorOf(services, asked);
   const byMeaning = async (): Promise<Near> => {
     const query = await embedding;
-    return query ? matchMeaning(services, fileIds, query, wanted) : { matches: [], unembedded: [] };
+    if (!query) return { matches: [], unembedded: [] };
+    const { matches, unembedded } = await matchMeaning(services, fileIds, query, wanted);
+    return { matches: matches.filter(({ score }) => score >= LEAST_SIMILARITY), unembedded };
   };
   let [worded, near] = await Promise.all([
     byWords(services, fileIds, asked, wanted),

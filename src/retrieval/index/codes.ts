@@ -4,7 +4,12 @@ const HEADER_BYTES = 8;
 const PAGE_BYTES = 65_536;
 
 const padded = (dimensions: number): number => Math.ceil(dimensions / LANES) * LANES;
-const largestOf = (vector: Float32Array): number => vector.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+
+function largestOf(vector: Float32Array): number {
+  let largest = 0;
+  for (let at = 0; at < vector.length; at++) largest = Math.max(largest, Math.abs(vector[at] ?? 0));
+  return largest;
+}
 
 /** One file's vectors at a byte a dimension, each with its own scale, in a single buffer. */
 export class Codes {
@@ -32,7 +37,8 @@ export class Codes {
       const scale = largestOf(vector) / 127 || 1;
       codes.keys[row] = key;
       codes.scales[row] = scale;
-      for (let at = 0; at < vector.length; at++) codes.values[row * width + at] = Math.round((vector[at] ?? 0) / scale);
+      for (let at = 0; at < vector.length; at++)
+        codes.values[row * width + at] = Math.floor((vector[at] ?? 0) / scale + 0.5);
     });
     return codes;
   }

@@ -38,11 +38,10 @@ export function postingsOf(fileId: string, document: Document): Postings {
   );
 }
 
-/** Gives the row's stamp. */
-export async function saveTerms(db: Db, fileId: string, { buffer, keys }: Postings, parserVersion: number) {
+async function saveTerms(db: Db, fileId: string, { buffer, keys }: Postings, parserVersion: number) {
   const stamp = sha256(new Uint8Array(buffer)).slice(0, 24);
   const versions = { $set: { indexVersion: INDEX_VERSION }, $max: { parserVersion } };
-  if ((await fileTerms(db).updateOne({ _id: fileId, stamp }, versions)).matchedCount > 0) return stamp;
+  if ((await fileTerms(db).updateOne({ _id: fileId, stamp }, versions)).matchedCount > 0) return;
   await fileTerms(db).updateOne(
     { _id: fileId },
     {
@@ -54,7 +53,6 @@ export async function saveTerms(db: Db, fileId: string, { buffer, keys }: Postin
     { upsert: true },
   );
   dropFromCaches(db, fileId);
-  return stamp;
 }
 
 /** For a file that was erased while something was being done with it. */

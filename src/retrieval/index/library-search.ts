@@ -17,7 +17,7 @@ export type { Hit };
 const DEFAULT_LIMIT = 10;
 /** How far down the lists by words and by meaning fusion looks, at the least. */
 const FUSED = 50;
-const RERANKED = 20;
+const RERANKED = 16;
 
 export interface LibrarySearch extends Search {
   /** Only these papers: those in scope and, as with `papersByKey`, the asker's own public ones. */
@@ -40,7 +40,7 @@ async function reranked(
   search: LibrarySearch,
   queryVector?: Float32Array,
 ): Promise<Hit[]> {
-  const options = { signal: search.signal, queryVector, rerank: RERANKED };
+  const options = { signal: search.signal, queryVector };
   const ranked = await rankPassages(encoders, hits.slice(0, RERANKED), search, options);
   const unranked = new Map(hits.map((hit) => [hit.passage, hit]));
   const first = ranked.flatMap(({ passage, relevance }) => {
@@ -88,7 +88,7 @@ export function searchAndCount(services: Services, scope: Scope, search: Library
   return find(services, scope, search, false);
 }
 
-/** The passages in scope that match, best first. With an embedder the nearest always come, however far they are. */
+/** The passages in scope that match, best first. */
 export async function searchLibrary(services: Services, scope: Scope, search: LibrarySearch): Promise<Hit[]> {
   return (await find(services, scope, search, false)).hits;
 }
@@ -106,7 +106,7 @@ export async function indexFile(services: Services, fileId: string, { signal }: 
 
 /** The vectors that the current embedder has already made for `passagesOf(source)`. Some or all may be missing. */
 export async function storedVectors(services: Services, source: Source): Promise<Map<Passage, Float32Array>> {
-  const embedder = await services.encoders.embedder();
+  const embedder = await services.encoders.embedder({ background: false });
   if (!embedder) return new Map();
   const stored = await loadVectors(services.db, source.fileId, embedderKey(embedder.id));
   const passages = passagesOf(source);

@@ -4,6 +4,7 @@ export interface IndexedPassage {
 }
 
 const HEADER_BYTES = 16;
+const MOST_PASSAGES = 2 ** 21;
 
 /** FNV-1a. Among 10,000 papers, about one search term in 300 meets another term's hash in some file. */
 export function hashTerm(term: string): number {
@@ -17,6 +18,39 @@ function pushNumber(bytes: number[], value: number): void {
   let rest = value;
   for (; rest > 127; rest >>>= 7) bytes.push((rest & 127) | 128);
   bytes.push(rest);
+}
+
+function invert(passages: IndexedPassage[]) {
+  // One number holds a use's term and passage, so that one sort groups them.
+  const uses = new Float64Array(passages.reduce((sum, { terms }) => sum + terms.length, 0));
+  let filled = 0;
+  passages.forEach(({ terms }, passage) => {
+    for (const term of terms) uses[filled++] = hashTerm(term) * MOST_PASSAGES + passage;
+  });
+  uses.sort();
+  const hashes: number[] = [];
+  const starts: number[] = [];
+  const lists: number[] = [];
+  for (let at = 0; at < uses.length; ) {
+    const hash = Math.floor((uses[at] ?? 0) / MOST_PASSAGES);
+    let previous = hash * MOST_PASSAGES;
+    let end = at;
+    let found = 0;
+    for (; (uses[end] ?? Number.POSITIVE_INFINITY) < previous + MOST_PASSAGES; end++)
+      if (end === at || uses[end] !== uses[end - 1]) found++;
+    hashes.push(hash);
+    starts.push(lists.length);
+    pushNumber(lists, found);
+    while (at < end) {
+      const use = uses[at] ?? 0;
+      let count = 0;
+      for (; at < end && uses[at] === use; at++) count++;
+      pushNumber(lists, (use - previous) * 2 + Number(count > 1));
+      if (count > 1) pushNumber(lists, count);
+      previous = use;
+    }
+  }
+  return { hashes: new Int32Array(hashes), starts: new Uint32Array(starts), lists: new Uint8Array(lists) };
 }
 
 /** One file's inverted index, read in place from a single buffer of about 13 KB for a paper. */
@@ -45,26 +79,7 @@ export class Postings {
   }
 
   static of(passages: IndexedPassage[]): Postings {
-    const counts = new Map<number, Map<number, number>>();
-    passages.forEach(({ terms }, index) => {
-      for (const hash of terms.map(hashTerm)) {
-        const own = counts.get(hash) ?? new Map<number, number>();
-        counts.set(hash, own.set(index, (own.get(index) ?? 0) + 1));
-      }
-    });
-    const hashes = Int32Array.from(counts.keys()).sort();
-    const lists: number[] = [];
-    const starts = Uint32Array.from(hashes, (hash) => {
-      const start = lists.length;
-      let previous = 0;
-      pushNumber(lists, counts.get(hash)?.size ?? 0);
-      for (const [index, count] of counts.get(hash) ?? []) {
-        pushNumber(lists, (index - previous) * 2 + Number(count > 1));
-        if (count > 1) pushNumber(lists, count);
-        previous = index;
-      }
-      return start;
-    });
+    const { hashes, starts, lists } = invert(passages);
     const lengths = Uint32Array.from(passages, ({ terms }) => terms.length);
     const header = Uint32Array.of(
       passages.length,
@@ -72,14 +87,7 @@ export class Postings {
       lengths.reduce((sum, length) => sum + length, 0),
       0,
     );
-    const parts = [
-      header,
-      Float64Array.from(passages, ({ key }) => key),
-      lengths,
-      hashes,
-      starts,
-      Uint8Array.from(lists),
-    ];
+    const parts = [header, Float64Array.from(passages, ({ key }) => key), lengths, hashes, starts, lists];
     return new Postings(new Uint8Array(Buffer.concat(parts.map(({ buffer }) => new Uint8Array(buffer)))).buffer);
   }
 
