@@ -16,6 +16,7 @@ import {
   textPdf,
   typesetter,
 } from "../support/pdf-fixtures.ts";
+import { looksOf } from "../support/scans.ts";
 import { ROOT } from "../support/shared.ts";
 
 const parser = createParser(loadSettings({}));
@@ -26,7 +27,7 @@ const sample = Buffer.from(await samplePaper());
 async function withLimits(limits, use) {
   const limited = createParser(loadSettings(limits));
   try {
-    await use((bytes) => limited.parse(bytes, { name: "paper.pdf" }));
+    await use((bytes) => limited.parse(bytes, { name: "paper.pdf" }), limited);
   } finally {
     await limited.close();
   }
@@ -103,9 +104,25 @@ test("the limits on size and pages are named", async () => {
   });
 });
 
-test("a parse that hangs is stopped", async () => {
-  await withLimits({ CARREL_PARSE_MS_PER_PAGE: "20" }, async (parse) => {
-    await expect(parse(await repetitivePdf("q Q ", 16, 4))).rejects.toMatchObject({ code: "parse_timeout" });
+test("a crop takes in a drawing that its box cuts, and leaves out the line above", async () => {
+  const pen = await typesetter();
+  pen.newPage();
+  pen.put(SAMPLE.method[0], 54, 98);
+  pen.page.drawRectangle({ x: 60, y: 792 - 170, width: 200, height: 50 });
+  const box = { page: 1, x: 100, y: 99, width: 170, height: 80 };
+  const bytes = await pen.save();
+  const { width, height, inkOnEdge } = await looksOf(await parser.crop(bytes, { box }));
+  expect(width / height).toBeCloseTo(211 / 61, 1);
+  expect(inkOnEdge).toBe(false);
+  await expect(parser.crop(bytes, { box: { ...box, page: 2 } })).rejects.toMatchObject({ code: "no_such_region" });
+});
+
+test("a parse or a picture that hangs is stopped", async () => {
+  const endless = await repetitivePdf("q Q ", 16, 4);
+  await withLimits({ CARREL_PARSE_MS_PER_PAGE: "20" }, async (parse, limited) => {
+    await expect(parse(endless)).rejects.toMatchObject({ code: "parse_timeout" });
+    const box = { page: 1, x: 0, y: 0, width: 99, height: 99 };
+    await expect(limited.crop(endless, { box })).rejects.toMatchObject({ code: "parse_timeout" });
   });
 });
 
@@ -140,23 +157,37 @@ test("a program that never closes its parser gets its result and ends", () => {
   expect(run).toMatchObject({ status: 0, stdout: `${SAMPLE.title}\n` });
 });
 
-test("a file with changed bytes gives a parse or a named error", async () => {
-  const outcomes = new Set();
+const changesTo = (file) => {
   const change = fc.record({
-    at: fc.noBias(fc.nat(sample.length - 1)),
+    at: fc.noBias(fc.nat(file.length - 1)),
     byte: fc.nat(255),
     length: fc.integer({ min: 1, max: 40 }),
   });
-  const property = fc.asyncProperty(fc.array(change, { minLength: 1, maxLength: 6 }), async (changes) => {
-    const bytes = Buffer.from(sample);
+  return fc.array(change, { minLength: 1, maxLength: 6 }).map((changes) => {
+    const bytes = Buffer.from(file);
     for (const { at, byte, length } of changes) bytes.fill(byte, at, Math.min(at + length, bytes.length));
-    const outcome = await parse(bytes).then(
-      () => "parsed",
-      (error) => error.code,
-    );
-    expect(["parsed", "file_damaged", "file_not_pdf"]).toContain(outcome);
+    return bytes;
+  });
+};
+
+test.each([
+  ["a paper", sample, 40],
+  ["a locked paper", await passwordPdf("secret"), 15],
+  ["a scan", await imageOnlyPdf(), 15],
+])("%s with changed bytes gives a parse and a picture, or a named error", async (_, file, numRuns) => {
+  const outcomes = new Set();
+  const options = { name: "paper.pdf", password: "secret", ocr: false };
+  const property = fc.asyncProperty(changesTo(file), async (bytes) => {
+    const outcome = await parser
+      .parse(bytes, options)
+      .then(() => parser.crop(bytes, { ...options, box: { page: 1, x: 50, y: 60, width: 60, height: 20 } }))
+      .then(
+        () => "parsed",
+        (error) => error.code,
+      );
+    expect(["parsed", "file_damaged", "file_not_pdf", "wrong_password", "no_such_region"]).toContain(outcome);
     outcomes.add(outcome);
   });
-  await fc.assert(property, { seed: 4, numRuns: 60 });
+  await fc.assert(property, { seed: 4, numRuns });
   expect([...outcomes]).toEqual(expect.arrayContaining(["parsed", "file_damaged"]));
 });
