@@ -95,7 +95,13 @@ export function createMcpServer(editor: Editor): McpServer {
         inputSchema: tool.schema,
         annotations: { readOnlyHint, destructiveHint: false },
       },
-      (args, context) => call(editor, tool, args, context),
+      (args, context) => {
+        const declared = server.server.getClientCapabilities();
+        const cannotAsk = tool.asksFirst && declared && !declared.elicitation;
+        return cannotAsk
+          ? failed(agentWords.cannotConfirm[editor.services.settings.CARREL_LANGUAGE])
+          : call(editor, tool, args, context);
+      },
     );
   }
   return server;

@@ -14,7 +14,10 @@ const BETWEEN_CLAUSES = new RegExp(
 const DICTATION = /(?<=(?:\bnote\b|笔记|记一?下)[^:：]{0,80}?)(?:[:：](?!\/\/)|\sthat\s)/i;
 /** Words of a job for the tools, as against a question that a paper answers. */
 const TASK =
-  /\b(?:arxiv|preprints?|(?:new|newest|latest|recent|more|other|some|find) papers|my (?:library|notes?))\b|^(?:find|search|look (?:for|up)|read|save|note down|write down|remember|calculate|compute|work out)\b|^(?:找|搜|查找|读|阅读|保存|记|算|计算)|最新.*(?:论文|文献)|文库/i;
+  /\b(?:arxiv|preprints?|(?:new|newest|latest|recent|more|other|some|find) papers|my (?:library|notes?))\b|^(?:save|note down|write down|remember|calculate|compute|work out)\b|^(?:保存|记|算|计算)|最新.*(?:论文|文献)|文库/i;
+/** Beside a paper, these mostly ask for something in it: "find the learning rate". */
+const SEEKING = /^(?:find|search|look (?:for|up)|read)\b|^(?:找|搜|查找|读|阅读)/i;
+const OF_PAPERS = /\b(?:papers|literature)\b|几篇|文献|(?<![这那该]篇|本)论文/i;
 /** Rules are for short requests, and their patterns stay quick. */
 const LONGEST_CLAUSE = 300;
 
@@ -54,7 +57,8 @@ export function triage(tools: Tool[], given: Omit<Situation, "earlier">): Triage
   const [first = ""] = clauses;
   const opensWithQuestion = skipped[0] === first && isQuestion(first);
   if (given.hasModel) {
-    const isTask = calls.length > 0 || (TASK.test(first) && !(opensWithQuestion && given.hasFocus));
+    const seeks = SEEKING.test(first) && (!given.hasFocus || OF_PAPERS.test(first));
+    const isTask = calls.length > 0 || seeks || (TASK.test(first) && !(opensWithQuestion && given.hasFocus));
     return { by: isTask ? "model" : "question" };
   }
   return calls.length > 0 && skipped[0] !== first ? { by: "rules", calls, skipped } : { by: "question" };

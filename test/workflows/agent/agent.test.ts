@@ -4,7 +4,7 @@ import { SAMPLE, samplePaper } from "../../support/pdf-fixtures.ts";
 import { isPlanning, plannerReply } from "../../support/scripted-planner.ts";
 
 const EXAMPLE = "find the newest papers on object detection, read one and save a 50-word note";
-const TASK = "find whatever suits my project";
+const TASK = "look through arXiv and my library for whatever suits my project";
 
 test("with no model, rules search, read and offer to save, and only the asker's yes saves", async () => {
   const { carrel, say, press, rows, dm, colleague } = await startLab({ model: null });

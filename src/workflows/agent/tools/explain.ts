@@ -12,8 +12,9 @@ const REPLY_TOKENS = 700;
 const SYSTEM = `You explain a concept from general knowledge, in at most three short paragraphs of plain text. You have seen no paper, so say nothing of what any particular paper reports, and give no quotes, citations or links.
 Reply in JSON: {"explanation": text}.`;
 
-const GENERAL =
-  /\b(?:in general|generally speaking|in (?:simple|plain|layman's) (?:terms|words|english)|eli5|like i'm (?:five|5))\b|通俗|一般来说|科普/i;
+const GENERAL = /\b(?:in general|generally speaking)\b|一般来说|科普/i;
+/** Beside a paper, this asks for the paper made simple. */
+const SIMPLY = /\b(?:in (?:simple|plain|layman's) (?:terms|words|english)|eli5|like i'm (?:five|5))\b|通俗/i;
 const DEFINITION = /^(?:what(?:'s| is) an? |define |什么是|什么叫)/i;
 const OF_A_PAPER =
   /\b(?:papers?|authors?|they|their|this|that|it|section|figure|table|equation|results?|library)\b|论文|文章|本文|作者|这|那|[图表]\s*\d|公式/i;
@@ -23,7 +24,8 @@ export const explain = defineTool({
   description: "Explains a general concept from a model's own knowledge. Never for what a paper says.",
   schema: z.object({ question: z.string().trim().min(1).max(1000).describe("In the person's words") }),
   rule(clause, { hasFocus, hasModel }) {
-    const isGeneral = GENERAL.test(clause) || (hasModel && !hasFocus && DEFINITION.test(clause));
+    const isGeneral =
+      GENERAL.test(clause) || (!hasFocus && (SIMPLY.test(clause) || (hasModel && DEFINITION.test(clause))));
     return isGeneral && !OF_A_PAPER.test(clause) && (hasModel || !hasFocus) ? { question: clause } : undefined;
   },
   async run(use, { question }) {
