@@ -172,3 +172,52 @@ describe("without a model", () => {
     expect((await ask(env(), "用了什么显卡？", { sources })).abstained).toBe(true);
   });
 });
+
+describe("numbered parts", () => {
+  const caption = (number, text) => ({ kind: "figure", number, text, page: 1, breaks: [], boxes: [] });
+  const captions = [
+    caption("3", "Figure 3: Loss falls as the cache grows."),
+    caption("4", "Figure 4: Latency rises with each layer."),
+  ];
+  const sources = [{ ...DESIGN, document: { ...DESIGN.document, captions } }];
+
+  test("are looked up by number, and stay in focus", async () => {
+    const { env } = await workflowBench();
+    const said = async (question, fields) => shown(await ask(env(), question, fields));
+    expect(await said("图3说明了什么？", { sources })).toContain("Loss falls");
+    expect(await said("and compared with figure 4?", { sources })).toMatch(/Loss falls[\s\S]*Latency rises/);
+    expect(await said("and figure 4?", { sources })).not.toContain("Loss falls");
+    expect(await said("What does figure 9 show?", { sources })).toBe("I found no Figure 9 in the text.");
+    expect(await said("What is reference 2?")).toContain("Balancing the load");
+    expect(await said("What does section 4 say?")).toContain(SAMPLE.limitations[0]);
+    expect(await said("Explain Eq. 1")).toContain("g(x)");
+    const { claims } = await ask(env(), "What BLEU does Dense get in Table 1?");
+    expect(claims[0].citations).toMatchObject([{ quote: "29.8", cell: { row: "Dense", column: "BLEU" } }]);
+  });
+
+  test("a model may cite a reference, and its overclaims are tempered beside an untouched quote", async () => {
+    const reply = ({ messages }) => {
+      const [, key] = /\[(P\d+)\] \(Reference 2\)/.exec(messages.at(-1).content);
+      return {
+        claims: [
+          {
+            evidence: [{ key, quote: "Balancing the load of routed networks" }],
+            text: "Reference 2 completely solves load.",
+          },
+        ],
+      };
+    };
+    const answer = await ask((await workflowBench({ reply })).env(), "What is reference 2?");
+    expect(answer.claims).toMatchObject([{ text: "Reference 2 addresses load.", citations: [{ page: 3 }] }]);
+  });
+});
+
+test("old turns are summarised at no cost in calls, and the last two stay whole", async () => {
+  const { env, server } = await workflowBench({ reply: honestReply });
+  const questions = ["What batch size?", "What BLEU?", "How long does inference take?", "What is the router?"];
+  for (const question of questions) await ask(env(), question);
+  const { prompt } = server.calls.at(-1);
+  expect(server.calls).toHaveLength(4);
+  expect(prompt).toMatch(/^- What batch size\? → .*256/m);
+  expect(prompt.match(/(?<=^The reader asked: ).*/gm)).toEqual(questions.slice(1, 3));
+});

@@ -24,7 +24,7 @@ const VERB =
 const BREAK = `(?:${VERB}|the|that|this|these|those|an?|of|in|on|to|with|from|by|what|which|how|why|when|where|who|than|versus|vs|I|we|my|our|they|it)`;
 const WORD = String.raw`(?!${BREAK}\b(?!-))[\p{L}\p{N}][\p{L}\p{N}.+'’/-]*`;
 const PHRASE = new RegExp(
-  String.raw`(?:\b(the|that|this|those|these|my|our|both) |(?=(?:last |this )?[\p{L}-]+['’]s ))((?:(?:this (?=\w+['’]s))?(?:${WORD}|["“][^"”]+["”]),? ){0,7}?)(paper|article|preprint|pdf|thesis|one|study|studie|work|survey|report)(s?)\b(?!-)`,
+  String.raw`(?:\b(the|that|this|those|these|my|our|both) |(?<![\p{L}-])(?!(?:what|that|it|who|there|here|let)['’])(?=(?:last |this )?[\p{L}-]+['’]s ))((?:(?:this (?=\w+['’]s))?(?:${WORD}|["“][^"”]+["”]),? ){0,7}?)(paper|article|preprint|pdf|thesis|one|study|studie|work|survey|report)(s?)\b(?!-)`,
   "giu",
 );
 const READ_IT =
@@ -34,14 +34,14 @@ const ABOUT_IT = new RegExp(
   "iu",
 );
 const VAGUE =
-  /\b(?:original|old(?:er)?|new(?:er)?|famous|same|other|whole|entire|full|current|present|main|first|second|third|two|three|recent|most|related|prior|future|earlier|previous|last|latest|authors?|et al|and)\b\.?|['’]s\b|["“”]/gi;
+  /\b(?:original|old(?:er)?|new(?:er)?|famous|same|other|whole|entire|full|current|present|main|first|second|third|two|three|recent|most|related|prior|future|earlier|previous|last|latest|authors?|cited|given|attached|uploaded|et al|and)\b\.?|['’]s?(?!\p{L})|["“”]/giu;
 const NAME = String.raw`\p{Lu}[\p{Ll}'’-]+`;
 const CITED = new RegExp(
   String.raw`(${NAME})(?: et al\b\.?| and colleagues| ?等人)(?:,? \(?((?:19|20)\d\d)\)?)?(?:['’]s)?|(${NAME}(?: (?:and|&) ${NAME})?) \(((?:19|20)\d\d)\)`,
   "gu",
 );
 const HAN_PHRASE =
-  /([^，。？,?和与跟]{0,30}?)[那这]篇(?:([^，。？,?和与跟]{0,24}?)(?:论文|文章))?|(?:关于([^，。？,?]{1,20}?)|([A-Za-z][\w .+-]*?\p{sc=Han}{0,6}?)|((?:上|昨|前|今|最近)[^，。？,?]{1,10}?))\s*的?\s*(?:论文|文章)|《([^》]+)》/gu;
+  /([^，。？,?和与跟]{0,30}?)[那这]篇(?:([^，。？,?和与跟]{0,24}?)(?:论文|文章))?|(?:关于([^，。？,?]{1,20}?)|([A-Za-z][\w .+-]*?\p{sc=Han}{0,6}?(?<![在本该]))|((?:上|昨|前|今|最近)[^，。？,?]{1,10}?))\s*的?\s*(?:论文|文章)|《([^》]+)》/gu;
 const HAN_FILLER =
   /请问|帮我|告诉我|我们?|你|之前|以前|刚才?|上次|[读看发]过?|关于|有关|讲|写|总结|介绍|一下|对比|比较|等人|[的在]/g;
 
@@ -88,8 +88,13 @@ function englishMentions(text: string, now: Date): Mention[] {
       const period = tail.period ?? dated?.period;
       const latest = tail.latest || (!period && /\b(?:last|latest|most recent)\b/i.test(before));
       const isPaper = /^(?:paper|article|preprint|pdf|thesis)$/i.test(noun);
-      const firm =
-        isPaper || /^that$/i.test(article) || period !== undefined || (/^one$/i.test(noun) && tail.words !== "");
+      const isPointed = /^that$/i.test(article) && before !== "";
+      const isTheOne = /^one$/i.test(noun) && before === "" && tail.words !== "";
+      // "The accuracy in the paper on CIFAR-10" may be of the paper in focus.
+      const mayBeThis = before === "" && /^the$/i.test(article) && /\bin $/i.test(text.slice(0, index));
+      const firm = period !== undefined || isPointed || isTheOne || (isPaper && !mayBeThis);
+      // "Does the method work?" and "the best one" name no paper.
+      if (!firm && /^(?:one|work|report)$/i.test(noun) && article !== "") return [];
       const lead = dated?.rest ?? before;
       // "The BERT and RoBERTa papers" are two.
       const each = plural ? lead.split(/,? and |, /) : [lead];
