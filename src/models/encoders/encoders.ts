@@ -21,6 +21,8 @@ export const DEFAULT_MODELS = {
   reranker: "cross-encoder/ms-marco-MiniLM-L6-v2",
   multilingualReranker: "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
 };
+/** That model gives about -7 to an unrelated text, and the English one -11. This puts them on one scale. */
+const MULTILINGUAL_STRETCH = 1.6;
 const MOST_THREADS = 4;
 /** In a chat, an answer by words now is better than one after a download. */
 const PATIENCE_MS = 3000;
@@ -73,7 +75,7 @@ function localReranker(first: LocalModel, multilingual: LocalModel | undefined, 
         texts.map((text) => [query, text]),
         options,
       );
-      return outputs.map(([score = 0]) => score);
+      return outputs.map(([score = 0]) => (model === multilingual ? score * MULTILINGUAL_STRETCH : score));
     },
   };
 }

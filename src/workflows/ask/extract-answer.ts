@@ -30,7 +30,7 @@ const UNKNOWN_TERM_WEIGHT = 1.3;
 /** The reranker reads the sentences of so many passages. The figures that follow are in its log-odds. */
 const PASSAGES_READ = 3;
 const PASSAGE_MARGIN = 5;
-const RUNNER_UP_MARGIN = 4;
+const RUNNER_UP_MARGIN = 3;
 const PASSAGE_WORTH = 0.5;
 const FIT_WORTH = 2;
 /** What an answer needs, and what it needs when the paper never uses a name or a thing that was asked for. */
@@ -121,13 +121,22 @@ async function byWords(passages: Passage[], question: Question): Promise<Scored[
   return ranked.filter(({ score }) => score >= RUNNER_UP_SHARE * (ranked[0]?.score ?? 0));
 }
 
-/** Nothing, when the reranker thinks little of every passage and sentence. */
+/** A term's absence means nothing when the paper is in another language. Names stay the same in Chinese. */
+function lacksVitalTerm(passages: Passage[], { text, vitalTerms }: Question): boolean {
+  const known = new Set(passages.flatMap((passage) => [...passageTerms(passage), ...termsOf(passage.source.title)]));
+  const inChinese = passages.filter((passage) => hasChinese(passage.text)).length > passages.length / 2;
+  const wouldStand = (term: string): boolean => (hasChinese(term) ? inChinese : !inChinese || hasChinese(text));
+  return vitalTerms.some((term) => wouldStand(term) && !known.has(term));
+}
+
+/** Nothing, when the reranker thinks little of every passage. */
 async function byReranker(
   passages: Passage[],
-  { text, follows, vitalTerms }: Question,
+  question: Question,
   reranker: Reranker,
   { rank = searchPassages, signal }: Ranking,
 ): Promise<Scored[]> {
+  const { text, follows } = question;
   const search = { text, background: backgroundOf(follows) };
   const judge = (texts: string[]): Promise<number[]> => reranker.score(queryText(search), texts, { signal });
   const best = (await rank(passages, search))
@@ -137,6 +146,9 @@ async function byReranker(
     .slice(0, PASSAGES_READ);
   const wholes = await judge(best.flatMap(([first]) => (first ? embeddingText(first.passage) : [])));
   const likeliest = Math.max(...wholes);
+  // Whole passages decide, since a short sentence scores well on one shared word.
+  if (likeliest < (lacksVitalTerm(passages, question) ? LEAST_ODDS_WITHOUT_TERM : LEAST_ODDS)) return [];
+
   const candidates = best.flatMap((own, index) => {
     const around = wholes[index] ?? 0;
     return around < likeliest - PASSAGE_MARGIN ? [] : own.map((sentence) => ({ sentence, around }));
@@ -144,11 +156,6 @@ async function byReranker(
   const odds = await judge(
     candidates.map(({ sentence }) => embeddingText({ ...sentence.passage, text: sentence.text })),
   );
-
-  const known = new Set(passages.flatMap((passage) => [...passageTerms(passage), ...termsOf(passage.source.title)]));
-  const isAcross = hasChinese(text) !== passages.some((passage) => hasChinese(passage.text));
-  const lacksTerm = vitalTerms.some((term) => !known.has(term) && !(isAcross && hasChinese(term)));
-  if (Math.max(likeliest, ...odds) < (lacksTerm ? LEAST_ODDS_WITHOUT_TERM : LEAST_ODDS)) return [];
 
   const form = formOf(text);
   const ranked = candidates
@@ -182,7 +189,7 @@ export interface Ranking {
 export async function extractAnswer(passages: Passage[], question: Question, ranking: Ranking = {}): Promise<Claim[]> {
   if (question.topic) return onTopic(passages, question.topic).map(extractOf);
   // A bare "why?" or "go on" gives a reranker nothing to judge by.
-  const reranker = question.keyTerms.length > 0 ? ranking.reranker : undefined;
+  const reranker = question.follows && question.keyTerms.length === 0 ? undefined : ranking.reranker;
   const judged = reranker && (await byReranker(passages, question, reranker, ranking).catch(doWithout));
   return distinct(judged ?? (await byWords(passages, question))).map(extractOf);
 }
