@@ -21,4 +21,6 @@ export interface Services {
   encoders: Encoders;
   sources: Sources;
   parser: Parser;
+  /** The calendar's time, for what is scheduled. Leases, rates and expiry keep the real one. */
+  now(): Date;
 }

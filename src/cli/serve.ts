@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
+import { startSchedules } from "../../jobs/start.ts";
 import type { Adapter } from "../chat/adapter.ts";
 import { CarrelError } from "../errors.ts";
 import { catchUpNowAndThen } from "../retrieval/index/background.ts";
@@ -33,7 +34,7 @@ async function keepStarting({ services, inbox }: Running, adapter: Adapter, sign
 export async function serve(
   settings: Settings,
   log: Logger,
-  { parser }: Pick<Wiring, "parser"> = {},
+  { parser, now }: Pick<Wiring, "parser" | "now"> = {},
 ): Promise<Running> {
   const platforms = platformsSetUp(settings);
   if (platforms.length === 0) throw new CarrelError("no_platform", setupWords.noPlatform);
@@ -50,6 +51,7 @@ export async function serve(
     lane: { name: "server" },
     willParse: true,
     parser,
+    now,
     async adapters(base) {
       const made = platforms.map(({ name, create }) => create(base).catch((error) => failed(name, error, false)));
       return (await Promise.all(made)).filter((adapter) => adapter !== undefined);
@@ -74,10 +76,12 @@ export async function serve(
     await running.stop();
     throw refusals[0];
   }
+  const stopSchedules = await startSchedules(running.services);
   return {
     ...running,
-    stop(graceMs) {
+    async stop(graceMs) {
       stopping.abort();
+      await stopSchedules();
       return running.stop(graceMs);
     },
   };

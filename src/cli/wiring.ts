@@ -23,6 +23,7 @@ export interface Wiring {
   willParse?: boolean;
   /** A parser that outlives this Carrel, and is closed by whoever made it. */
   parser?: Parser | undefined;
+  now?: Services["now"] | undefined;
 }
 
 export interface Running {
@@ -44,6 +45,7 @@ export async function wire({ settings, log, lane, willParse, ...wiring }: Wiring
   const services: Services = {
     ...base,
     parser,
+    now: wiring.now ?? (() => new Date()),
     // A person is forgotten on every platform, also by a process that is connected to none.
     registry: { ...registry, personalData: [...registry.personalData, apiTasksData, albumsData] },
     queue: new Queue(base.db, lane.name, lane.passing),

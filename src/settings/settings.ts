@@ -3,6 +3,7 @@ import { CarrelError } from "../errors.ts";
 import { setupWords } from "../wording/setup.ts";
 import { answerSettings } from "./answers.ts";
 import { accessSettings, coreSettings, limitSettings } from "./core.ts";
+import { digestSettings } from "./digests.ts";
 import { discordSettings } from "./discord.ts";
 import { documentSettings } from "./documents.ts";
 import { httpSettings } from "./http.ts";
@@ -23,6 +24,7 @@ const schema = z.object({
   ...retrievalSettings,
   ...answerSettings,
   ...sourceSettings,
+  ...digestSettings,
   ...slackSettings,
   ...discordSettings,
   ...telegramSettings,

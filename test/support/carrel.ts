@@ -1,5 +1,6 @@
 import { pino } from "pino";
 import { onTestFinished } from "vitest";
+import { enqueueDue } from "../../jobs/start.ts";
 import { serve } from "../../src/cli/serve.ts";
 import { createLog } from "../../src/log.ts";
 import { loadSettings } from "../../src/settings/settings.ts";
@@ -18,9 +19,18 @@ export const QUICK = { CARREL_RETRY_MS: "20", CARREL_PACE_FACTOR: "0.02" };
  * Runs the real `serve` in this process against stand-ins, until the test ends.
  * `platform` is a driver or a list of them; `model` is "honest", a reply function, or absent for no model.
  * `embeddings` is true, or the options of `startEmbeddingServer`; without it, search is by words alone.
+ * `at` starts the calendar's clock at that time, where it stands until `setClock` or `tick` moves it.
  * Set CARREL_LOG_LEVEL to see the log.
  */
-export async function startCarrel({ platform, env = {}, model: reply, embeddings: embedding = undefined }) {
+export async function startCarrel({
+  platform,
+  env = {},
+  model: reply,
+  embeddings: embedding = undefined,
+  at = undefined,
+}) {
+  let clock = at;
+  const now = () => new Date(clock ?? Date.now());
   const papers = await startPaperServices();
   const model = reply && (await startModelServer({ reply: reply === "honest" ? honestReply : reply }));
   const embeddings = embedding && (await startEmbeddingServer(embedding === true ? {} : embedding));
@@ -40,7 +50,7 @@ export async function startCarrel({ platform, env = {}, model: reply, embeddings
     const { CARREL_LOG_LEVEL } = process.env;
     const settings = loadSettings({ CARREL_LOG_LEVEL, ...environment });
     const log = CARREL_LOG_LEVEL ? createLog(settings, "stderr") : pino({ level: "error" });
-    return serve(settings, log, { parser: warmParser(settings) });
+    return serve(settings, log, { parser: warmParser(settings), now });
   };
   let running = await start();
   onTestFinished(async () => {
@@ -54,6 +64,15 @@ export async function startCarrel({ platform, env = {}, model: reply, embeddings
     environment,
     get services() {
       return running.services;
+    },
+    setClock(time) {
+      clock = time;
+    },
+    /** Moves the clock, lets every schedule look, and waits for the work that they enqueue. */
+    async tick(time = clock) {
+      clock = time;
+      await enqueueDue(running.services);
+      await running.services.queue.idle();
     },
     /** Stops without waiting for work, and starts again on the same database. */
     async restart(changes = {}) {

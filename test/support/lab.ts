@@ -6,9 +6,9 @@ export const ARXIV_ID = "2401.00001";
 export const isNote = (message) => message.buttons.includes("Save") || message.buttons.includes("保存");
 
 /** A Slack workspace with Carrel in it, and the sample paper on arXiv. */
-export async function startLab({ model = "honest", env = {}, embeddings = undefined } = {}) {
+export async function startLab({ model = "honest", env = {}, embeddings = undefined, at = undefined } = {}) {
   const chat = await startSlack();
-  const carrel = await startCarrel({ platform: chat, model, env, embeddings });
+  const carrel = await startCarrel({ platform: chat, model, env, embeddings, at });
   const pdf = await samplePaper();
   carrel.papers.addArxiv({ id: ARXIV_ID, title: SAMPLE.title, authors: SAMPLE.authors, pdf });
   const [admin, user, colleague] = chat.users;

@@ -170,6 +170,7 @@ export async function startPaperServices() {
     env: {
       CARREL_ARXIV_URL: `${url}/arxiv`,
       CARREL_ARXIV_API_URL: `${url}/arxiv-api`,
+      CARREL_ARXIV_RSS_URL: `${url}/arxiv-rss`,
       CARREL_CROSSREF_URL: `${url}/crossref`,
       CARREL_OPENALEX_URL: `${url}/openalex`,
       CARREL_UNPAYWALL_URL: `${url}/unpaywall`,

@@ -1,0 +1,11 @@
+import type { Services } from "../src/services.ts";
+
+export interface Schedule {
+  name: string;
+  /** When to look. What is due is decided from the database and `services.now()`, so a missed look loses nothing. */
+  cron: string;
+  /** Only enqueues, under keys by which the queue drops what another process has already enqueued. */
+  enqueue(services: Services): Promise<void>;
+}
+
+export const schedules: Schedule[] = [];
