@@ -20,3 +20,9 @@ export function checkpointer(db: Db): Promise<BaseCheckpointSaver> {
   saver.catch(() => savers.delete(db));
   return saver;
 }
+
+/** Deletes every graph thread whose id matches, without loading LangGraph. */
+export async function forgetThreads(db: Db, threadIds: RegExp): Promise<void> {
+  for (const name of ["checkpoints", "checkpoint_writes"])
+    await db.collection(name).deleteMany({ thread_id: threadIds });
+}

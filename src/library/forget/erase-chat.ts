@@ -8,6 +8,7 @@ import { receivedEvents } from "../../chat/received.ts";
 import { linkCodes } from "../../commands/link.ts";
 import { forgetModelReplies } from "../../models/saved-replies.ts";
 import { modelUsage } from "../../models/usage.ts";
+import { forgetThreads } from "../../storage/checkpoints.ts";
 import { forgetRates } from "../../storage/pacer.ts";
 import { type Footprint, NOBODY } from "./footprint.ts";
 
@@ -18,6 +19,8 @@ export async function eraseRequests(db: Db, { personIds, accounts }: Footprint, 
   await forgetModelReplies(db, requestIds);
   const offered = [{ onceIn: { $in: requestIds } }, { "data.card.requestId": { $in: requestIds } }];
   await intents(db).deleteMany({ $or: [{ onlyFor: theirs }, { awaitedFrom: theirs }, ...offered] });
+  // The thread of a note has the id of its asker in the middle.
+  await forgetThreads(db, new RegExp(`\\|${anyOf(personIds)}\\|`));
   await modelUsage(db).deleteMany({ personId: theirs });
   await conversations(db).updateMany({ speakers: theirs }, { $pullAll: { speakers: personIds } });
   await linkCodes(db).deleteMany({ $or: [{ personId: theirs }, { "used.personId": theirs }] });
