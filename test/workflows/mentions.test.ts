@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { cacheKeyOf } from "../../src/workflows/ask/cache.ts";
 import { partsNamed } from "../../src/workflows/ask/parts.ts";

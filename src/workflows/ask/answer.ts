@@ -7,7 +7,7 @@ import { fingerprint } from "../../storage/keys.ts";
 import type { Language } from "../../wording/phrase.ts";
 import type { WorkflowEnv } from "../grounding/env.ts";
 import { loadGraphLibrary } from "../grounding/graph-library.ts";
-import { cacheAnswer, cachedAnswer, cacheKeyOf } from "./cache.ts";
+import { cacheAnswer, cachedAnswer, cacheKeyOf, wordsOf } from "./cache.ts";
 import type { Ranker } from "./choose-passages.ts";
 import { reasonsIn } from "./feedback.ts";
 import { findAnswer } from "./find-answer.ts";
@@ -21,6 +21,8 @@ export { type Answer, forgetTurns } from "./turns.ts";
 
 /** How many of a person's turns their graph thread keeps. */
 const REMEMBERED_TURNS = 100;
+
+const THE_PAPER_ITSELF = /\bthis (?:paper|study|work)\b|\b(?:did|do) they (?!have)|这篇论文|本文/gi;
 
 export interface AskRequest {
   /** The graph thread: one for each person in a conversation. */
@@ -55,9 +57,11 @@ function keyFor(env: WorkflowEnv, request: AskRequest, briefing: Briefing): stri
   const { question, history, language, notes, reasons } = briefing;
   if (!env.model || !owner || !cacheHours) return undefined;
   // "How large is it?" means what the turn before it was about.
-  const before = [...history.colleagues, ...history.own].findLast((turn) => turn.question !== request.question);
+  const before = [...history.colleagues, ...history.own].findLast(
+    (turn) => wordsOf(turn.question) !== wordsOf(request.question),
+  );
   const context =
-    question.follows?._id ?? (hasPronoun(question.asked.replace("this paper", "")) ? before?.subject : "");
+    question.follows?._id ?? (hasPronoun(question.asked.replace(THE_PAPER_ITSELF, "")) ? before?.subject : "");
   const files = sources.map(({ fileId, title, document }) => [fileId, title, document.parserVersion]).sort();
   return cacheKeyOf(question, [owner, files, inEach, language, env.model.name, context, notes, reasons]);
 }
@@ -73,7 +77,7 @@ async function takeTurn(env: WorkflowEnv, request: AskRequest, turnId: string, t
     reasonsIn(db, place),
   ]);
   // Among several papers, the model needs the names to tell which is which.
-  const asked = inEach ? request.question : wording;
+  const asked = inEach && !/this paper|这篇论文/.test(wording ?? "") ? request.question : wording;
   const read = readQuestion(wording ?? request.question, history, { asked, shown: request.shown });
   const question = { ...read, parts: redo?.parts ?? read.parts };
   const briefing = { question, history, language, notes, reasons, rejected: redo };

@@ -20,18 +20,21 @@ export const cachedAnswers = defineCollection<CachedAnswer>("answerCache", [
   { key: { personId: 1 } },
 ]);
 
-/**
- * Only case, spacing and the closing mark are forgiven. Likeness of meaning is not enough: to an embedder, "figure 3"
- * and "figure 4" are nearly one. `circumstances` is all else that shapes the answer.
- */
-export function cacheKeyOf({ asked, parts, earlierParts }: Question, circumstances: unknown): string {
-  const words = asked
+export function wordsOf(question: string): string {
+  return question
     .normalize("NFC")
     .toLowerCase()
     .replace(/\s+/g, " ")
     .replace(/[ ?？.。!！]+$/, "")
     .trim();
-  return fingerprint(words, parts, earlierParts, circumstances);
+}
+
+/**
+ * Only case, spacing and the closing mark are forgiven. Likeness of meaning is not enough: to an embedder, "figure 3"
+ * and "figure 4" are nearly one. `circumstances` is all else that shapes the answer.
+ */
+export function cacheKeyOf({ asked, parts, earlierParts }: Question, circumstances: unknown): string {
+  return fingerprint(wordsOf(asked), parts, earlierParts, circumstances);
 }
 
 export async function cachedAnswer(db: Db, owner: string, key: string): Promise<Answer | undefined> {

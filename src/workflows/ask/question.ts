@@ -133,3 +133,9 @@ export function backgroundOf(turn: Turn | undefined): string {
   const quotes = turn?.answer.claims.flatMap(({ citations }) => citations.map(({ quote }) => quote)) ?? [];
   return [turn?.subject, turn?.question, ...quotes].join(" ");
 }
+
+/** Questions that any paper would answer: "what are the limitations?", "what does figure 3 show?". */
+export function fitsAnyPaper(question: string): boolean {
+  const { topic, parts, keyTerms } = readQuestion(question, { own: [], colleagues: [] });
+  return topic !== undefined || parts.length > 0 || keyTerms.length === 0;
+}

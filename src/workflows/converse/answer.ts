@@ -33,13 +33,16 @@ export interface AnswerCard extends Card {
   turnId: string;
 }
 
-/** The checked answer to a question, not posted. Without `paperIds`, the question alone says which papers. */
+/**
+ * The checked answer to a question, not posted. Without `paperIds`, the question alone says which papers.
+ * People's own notes feed it, but showing them is left to the caller.
+ */
 export async function answerCard(
   turn: Turn,
   { question, paperIds }: { question: string; paperIds?: string[] | undefined },
 ): Promise<AnswerCard> {
   const meant = paperIds?.length ? await givenPapers(turn, paperIds) : await whichPapers(turn, question, null);
-  if ("papers" in meant) return cardFor(turn, meant, question);
+  if ("papers" in meant) return cardFor(turn, meant, question, { showsOwnNotes: false });
   const candidates = meant.candidates.slice(0, MOST_FOUND).map(({ title, paper }) => `${title} (${paper._id})`);
   throw new CarrelError("ambiguous_paper", libraryWords.severalMatch(candidates));
 }
@@ -69,7 +72,17 @@ function pickedPaper(turn: Turn, { by }: Meant, { papers, abstained }: Answer): 
   ];
 }
 
-export async function cardFor(turn: Turn, meant: Meant, question: string, redo?: AnsweredTurn): Promise<AnswerCard> {
+interface CardOptions {
+  redo?: AnsweredTurn | undefined;
+  showsOwnNotes?: boolean;
+}
+
+export async function cardFor(
+  turn: Turn,
+  meant: Meant,
+  question: string,
+  { redo, showsOwnNotes = true }: CardOptions,
+): Promise<AnswerCard> {
   const { place, personId, language } = turn.request;
   const { papers, wording, inEach = false } = meant;
   const readable = papers
@@ -115,13 +128,15 @@ export async function cardFor(turn: Turn, meant: Meant, question: string, redo?:
   await confirmHeld(turn, chosen, answered);
 
   const { answer } = answered;
-  const beside = linesBeside(lines, answer);
+  const beside = linesBeside(lines, answer).filter(({ isOwn }) => showsOwnNotes || !isOwn);
   const leftOut = readable.length - chosen.length;
+  const searchNotice = turn.services.encoders.notice?.();
   const blocks = [
     ...pickedPaper(turn, meant, answer),
     ...answerBlocks(answer, language),
     ...noteBlocks(turn, beside, papers.length !== 1),
     ...(leftOut > 0 ? [context(turn.say(askWords.leftOut(leftOut)))] : []),
+    ...(searchNotice ? [context(turn.say(searchNotice))] : []),
     ...(meant.isCut ? [context(turn.say(askWords.onlyFirst(papers.length)))] : []),
   ];
   const result = {

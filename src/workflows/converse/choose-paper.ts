@@ -16,6 +16,12 @@ function describe({ title, paper: { authors, year, _id } }: Shelved): string {
   return `${title} (${[who, year, _id].filter(Boolean).join(", ")})`;
 }
 
+function labelOf(shelved: Shelved, offered: Shelved[]): string {
+  const short = ({ title }: Shelved): string => shortened(title, LABEL_CHARACTERS);
+  const isShared = offered.some((other) => other !== shelved && short(other) === short(shelved));
+  return isShared ? `${shelved.paper._id}: ${short(shelved)}` : short(shelved);
+}
+
 /** Asks which paper is meant, with a button for each. To a script it is the error `ambiguous_paper`. */
 export async function offerPapers(turn: Turn, { candidates, settled = [], wording }: Unsure, question: string) {
   const offered = candidates.slice(0, MOST_OFFERED);
@@ -25,7 +31,7 @@ export async function offerPapers(turn: Turn, { candidates, settled = [], wordin
     return turn.button({ label, action: askAction, data, fileIds, onlyFor: turn.request.personId });
   };
   const buttons = await Promise.all([
-    ...offered.map((shelved, at) => button(`${at + 1}. ${shortened(shelved.title, LABEL_CHARACTERS)}`, [shelved])),
+    ...offered.map((shelved) => button(labelOf(shelved, offered), [shelved])),
     ...(offered.length > 1 ? [button(askWords.allOfThem, offered)] : []),
   ]);
   const more = candidates.length - offered.length;

@@ -5,7 +5,7 @@ import { searchNotes } from "../../library/note-search.ts";
 import { listPapers, papersNamed, type Shelved } from "../../library/shelf.ts";
 import { hasChinese } from "../../retrieval/terms.ts";
 import { askWords } from "../../wording/ask.ts";
-import { compares, keyTermsOf, withoutComparing } from "../ask/question.ts";
+import { compares, fitsAnyPaper, keyTermsOf, withoutComparing } from "../ask/question.ts";
 import { distinctPapers, idsOf } from "./focus.ts";
 import { papersFitting, papersNamedIn, readDuring } from "./match-papers.ts";
 import { asksLibrary, type Mention, mentionsIn } from "./mentions.ts";
@@ -74,7 +74,8 @@ async function findMentioned(
 /** Of papers that fit equally, the one in focus, or else those that speak of what is asked. */
 async function narrow(turn: Turn, fit: Shelved[], focus: Shelved[], wording: string): Promise<Shelved[]> {
   const inFocus = fit.filter(({ paper }) => idsOf(focus).includes(paper._id));
-  if (fit.length === 1 || inFocus.length > 0) return inFocus.length > 0 ? inFocus : fit;
+  if (inFocus.length > 0) return inFocus;
+  if (fit.length === 1 || fitsAnyPaper(wording)) return fit;
   const { sure, near } = await papersOn(turn, wording, fit);
   return sure.length > 0 ? sure : distinctPapers([...near, ...fit]);
 }

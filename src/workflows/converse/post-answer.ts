@@ -34,7 +34,7 @@ export interface Posting {
 export async function postAnswer(turn: Turn, meant: Meant, question: string, { label, redo }: Posting = {}) {
   const { db, outbox } = turn.services;
   const { answer, fileIds, turnId, ...card } = await whileWorking(turn, label, () =>
-    cardFor(turn, meant, question, redo),
+    cardFor(turn, meant, question, { redo }),
   );
   const mayWiden = answer.abstained && meant.by !== "search" && !answer.missing?.length;
   if (mayWiden && (await countPapers(db, await turn.scope())) > meant.papers.length)

@@ -5,7 +5,7 @@ import type { Turn } from "../../chat/turn.ts";
 import { CarrelError } from "../../errors.ts";
 import { keysIn, listPapers, type Shelved } from "../../library/shelf.ts";
 import { askWords } from "../../wording/ask.ts";
-import { compares, hasPronoun, keyTermsOf, leansBack, readQuestion } from "../ask/question.ts";
+import { compares, fitsAnyPaper, hasPronoun, keyTermsOf, leansBack } from "../ask/question.ts";
 import { latestTurn, papersOf } from "../ask/turns.ts";
 import { distinctPapers, papersById } from "./focus.ts";
 import { asksLibrary, identifiersIn, meansOnePaper, withoutLibrary } from "./mentions.ts";
@@ -13,12 +13,6 @@ import { type Meant, pointedPapers, type Unsure, wordingWithout } from "./pointe
 import { bestPapers, MOST_FOUND, papersOn, termsLacking } from "./search-papers.ts";
 
 export type { Meant, Unsure } from "./pointed-papers.ts";
-
-/** Questions that any paper would answer: "what are the limitations?", "what does figure 3 show?". */
-function fitsAnyPaper(question: string): boolean {
-  const { topic, parts, keyTerms } = readQuestion(question, { own: [], colleagues: [] });
-  return topic !== undefined || parts.length > 0 || keyTerms.length === 0;
-}
 
 /** The papers in focus, or for "and why is that?" those of the answer before. */
 async function underDiscussion(turn: Turn, question: string, conversation: Conversation | null): Promise<Shelved[]> {
