@@ -9,6 +9,8 @@ const MARKS = [
   /\s*[[【［]\s*\^?\d+(?:†[^\]】]*)?\s*[\]】］]/g,
   // A list after one of these words is an interval or a set of values.
   /(?<!(?:\b(?:range|interval|of|from|within|lies? in|are)|[=∈为]|区间|范围)\s*)\s*[[【［][1-9]\d*(?:\s*[-–,，]\s*\d+)+[\]】］]/g,
+  // What a raised mark leaves behind.
+  /\s*\^\{\s*\}/g,
   /(?<=[.。,，]|\p{L}{4})[⁰¹²³⁴-⁹]+(?=\s|$)/gu,
 ];
 const BRACKETED = /\s*[([（【]([^()[\]（）【】]{1,60})[)\]）】]/g;

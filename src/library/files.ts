@@ -114,6 +114,8 @@ async function currentParse(store: Store, fileId: string, signal?: AbortSignal):
     } catch (error) {
       if (!(error instanceof CarrelError)) throw error;
       log.warn({ fileId, err: error, recovery: "keep the earlier parse" }, "a file could not be parsed again");
+      // Without this, every later load would wait for the same failure.
+      if (!error.temporary) await files(db).updateOne({ _id: fileId }, { $set: { parserVersion: PARSER_VERSION } });
       return document;
     }
   });

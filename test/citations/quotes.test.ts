@@ -153,6 +153,8 @@ test.each([
   ["它很快（第 3 页）【1】。", "它很快。"],
   ["As shown in [16, 17].", "As shown in."],
   ["Values lie in [0, 1] for 30 pages.", "Values lie in [0, 1] for 30 pages."],
+  ["知识图谱^{［3］}是一种表示", "知识图谱是一种表示"],
+  ["it takes 10^{3} steps^{[3, 4]}.", "it takes 10^{3} steps."],
 ])("takes the model's own marks out of %s", (text, clean) => {
   expect(withoutMarks(text, new Set(["P1"]))).toBe(clean);
 });
