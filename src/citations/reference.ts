@@ -16,8 +16,9 @@ function nameOf(author: string): object {
 
 function asCsl({ title, authors, year, venue, doi, arxivId, url }: Cited): object {
   const fields = {
-    type: venue ? (PROCEEDINGS.test(venue) ? "paper-conference" : "article-journal") : "article",
-    title,
+    type: venue ? (PROCEEDINGS.test(venue) ? "paper-conference" : "article-journal") : "document",
+    // Citation.js reads tags as formatting, and an unclosed one would unbalance BibTeX's braces.
+    title: title.replace(/<\/?[a-z][^<>]*>/gi, ""),
     author: authors.map(nameOf),
     issued: year && { "date-parts": [[year]] },
     "container-title": venue,
