@@ -47,7 +47,11 @@ export interface Holding {
   tags?: string[];
   /** Stars and statuses are personal, so only a library has them. */
   starred?: boolean;
+  /** The paper's thread in the place where it was starred. */
+  starredIn?: Place;
   status?: Status;
+  /** The latest arXiv version that has been looked at for this owner. */
+  watchedVersion?: number;
   /** Stands in place of the shared record, for those who see the paper through this holding. */
   correction?: Correction;
 }
@@ -109,6 +113,7 @@ export async function moveHolding(db: Db, from: WithId<Holding>, to: Partial<Pic
     $addToSet: { tags: { $each: from.tags ?? [] }, reads: { $each: from.reads ?? [] } },
     $set: {
       starred: kept?.starred || from.starred,
+      starredIn: kept?.starredIn ?? from.starredIn,
       status: furthest,
       thread: kept?.thread ?? from.thread,
       correction: { ...from.correction, ...kept?.correction },

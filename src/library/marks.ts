@@ -40,7 +40,8 @@ async function mark(db: Db, scope: Scope, shelved: Shelved, owners: string[], up
 }
 
 export function setStar(db: Db, scope: Scope, shelved: Shelved, starred: boolean): Promise<void> {
-  return mark(db, scope, shelved, [scope.library], { $set: { starred } });
+  const starredIn = shelved.holdings.find(({ owner }) => owner === scope.home)?.thread;
+  return mark(db, scope, shelved, [scope.library], { $set: { starred, ...(starredIn && { starredIn }) } });
 }
 
 export function setStatus(db: Db, scope: Scope, shelved: Shelved, status: Status | undefined): Promise<void> {

@@ -102,7 +102,14 @@ export async function startPaperServices() {
     },
     "arxiv-api": (_path, query) =>
       query.get("id_list")
-        ? atom([preprint(query.get("id_list"))].filter(Boolean))
+        ? atom(
+            query
+              .get("id_list")
+              .split(",")
+              .map(preprint)
+              .filter(Boolean)
+              .slice(0, Number(query.get("max_results") ?? 10)),
+          )
         : atom(search(latest(), query.get("search_query").replace(/ti:|all:| AND /g, " "))),
     crossref: (path, query) =>
       path === "/works"
