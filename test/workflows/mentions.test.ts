@@ -80,3 +80,8 @@ test("questions on different figures never share a cache key, and any text can b
   });
   await fc.assert(property, { seed: 5 });
 });
+
+test("what a paper may say of itself does not take a conversation away from it", () => {
+  for (const question of ["How were the biology papers sampled?", "what did the ablation study find?"])
+    expect(mentionsIn(question, NOW).map(({ firm }) => firm)).toEqual([false]);
+});

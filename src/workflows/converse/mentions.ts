@@ -92,7 +92,9 @@ function englishMentions(text: string, now: Date): Mention[] {
       const isTheOne = /^one$/i.test(noun) && before === "" && tail.words !== "";
       // "The accuracy in the paper on CIFAR-10" may be of the paper in focus.
       const mayBeThis = before === "" && /^the$/i.test(article) && /\bin $/i.test(text.slice(0, index));
-      const firm = period !== undefined || isPointed || isTheOne || (isPaper && !mayBeThis);
+      // And "the sampled papers" may be its data.
+      const mayBeData = Boolean(plural) && /^the$/i.test(article) && !/\band\b/.test(before);
+      const firm = period !== undefined || isPointed || isTheOne || (isPaper && !mayBeThis && !mayBeData);
       // "Does the method work?" and "the best one" name no paper.
       if (!firm && /^(?:one|work|report)$/i.test(noun) && article !== "") return [];
       const lead = dated?.rest ?? before;
