@@ -70,7 +70,7 @@ test("a model plans only what rules cannot, mends its arguments, and is bounded"
   ]);
   expect(plans()[1].prompt).toMatch(/Failed: Bad arguments.*expected string/);
   expect(plans()[0].prompt).not.toContain(SAMPLE.title);
-  expect(mended).toMatch(/^2\^10 = 1024\n.*BLEU.*\(p\. \d/);
+  expect(mended).toMatch(/^2\^10 = 1024\n.*BLEU.*\(p\. \d/s);
   expect(mended).not.toMatch(/could not/);
 
   carrel.papers.fail("arxiv-api", 503);
