@@ -9,6 +9,7 @@ import { useManagedServer } from "../src/storage/managed-server.ts";
 /**
  * Library search in one scope, on the managed database. `--papers=1000,10000` gives the sizes, `--queries=100` the
  * searches at each, and `--keep=DIR` a data folder that is kept, so that the next run need not fill it.
+ * `--no-recall` leaves out the slow comparison with a plain scan.
  */
 export default async function run({ data, args }) {
   const folder = args.keep ?? (await mkdtemp(join(tmpdir(), "carrel-bench-")));
@@ -16,7 +17,14 @@ export default async function run({ data, args }) {
   const settings = loadSettings({ CARREL_DATA_DIR: folder, CARREL_MONGOD, CARREL_CACHE_DIR });
   const server = await useManagedServer(settings, console.error);
   async function inProcess(step, count) {
-    const task = JSON.stringify({ step, data, folder, count, queries: Number(args.queries ?? 100) });
+    const task = JSON.stringify({
+      step,
+      data,
+      folder,
+      count,
+      queries: Number(args.queries ?? 100),
+      checksRecall: !args["no-recall"],
+    });
     const { stdout } = await promisify(execFile)(process.execPath, [
       join(import.meta.dirname, "search", "step.ts"),
       task,

@@ -12,7 +12,7 @@ import { median, percentile } from "../support/figures.ts";
 import { growLibrary, readListings, SCOPE } from "./library.ts";
 
 /** One step of the search benchmark, in a process of its own, so that it starts cold and its memory is its own. */
-const { step, data, folder, count, queries } = JSON.parse(process.argv[2]);
+const { step, data, folder, count, queries, checksRecall } = JSON.parse(process.argv[2]);
 const RECALL_QUERIES = 20;
 
 const settings = loadSettings({ ...process.env, CARREL_DATA_DIR: folder, MONGODB_URI: undefined });
@@ -91,7 +91,7 @@ async function measure() {
     coldStartMs,
     firstSearchMs,
     memoryMb: { ...memory, total: memory.carrel + memory.models + memory.mongod },
-    recallAt10: await recall(),
+    recallAt10: checksRecall ? await recall() : null,
   };
 }
 

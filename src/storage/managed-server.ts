@@ -56,7 +56,7 @@ async function start(files: Files, mongod: string): Promise<Access> {
   const args = [
     ...["--dbpath", files.data, "--logpath", files.log, "--logappend", "--quiet", "--keyFile", files.key],
     ...["--bind_ip", "127.0.0.1", "--port", String(access.port), "--replSet", REPLICA_SET, "--oplogSize", "256"],
-    ...["--wiredTigerCacheSizeGB", "0.5", "--setParameter", "diagnosticDataCollectionEnabled=false"],
+    ...["--wiredTigerCacheSizeGB", "0.25", "--setParameter", "diagnosticDataCollectionEnabled=false"],
     ...(process.platform === "win32" ? [] : ["--nounixsocket"]),
   ];
   const keeper = fileURLToPath(import.meta.url).replace(/managed-server(\.\w+)$/, "server-keeper$1");

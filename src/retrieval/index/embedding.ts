@@ -11,7 +11,8 @@ import { embedderKey, fileTerms, type TermsRow } from "./rows.ts";
 import { type Finished, loadVectors, publishVectors, saveVectors } from "./vectors.ts";
 
 const PASSAGES_A_CALL = 16;
-const FILES_A_PAGE = 128;
+/** After so many, the list is read again, in case a paper has been read meanwhile. */
+const GROUPS_A_PAGE = 8;
 /** So many failures in a row mean that the model is down, rather than that a file is odd. */
 const MOST_FAILURES = 3;
 
@@ -99,10 +100,10 @@ export async function embedPending(services: Services, model: Embedder, signal: 
       .find({ embeddedBy: { $ne: embedder }, _id: { $nin: passedOver } })
       .project<Pending>({ stamp: 1, passages: 1, embeddingFailedAt: 1 })
       .sort({ embeddingFailedAt: 1, changedAt: -1 })
-      .limit(FILES_A_PAGE)
+      .limit(GROUPS_A_PAGE * PASSAGES_A_CALL)
       .toArray();
     if (pending.length === 0) return progress;
-    for (const files of grouped(pending)) {
+    for (const files of grouped(pending).slice(0, GROUPS_A_PAGE)) {
       signal.throwIfAborted();
       const allowed = await Promise.all(files.map(({ _id }) => !model.remote || mayLeave(db, _id)));
       const group = files.filter((_, index) => allowed[index]);

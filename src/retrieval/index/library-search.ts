@@ -8,7 +8,7 @@ import { queueEmbedding } from "./background.ts";
 import { type Candidate, findCandidates } from "./candidates.ts";
 import { indexWords } from "./index-words.ts";
 import { type Hit, type Opened, openHits } from "./open-hits.ts";
-import { filesInReach } from "./reach.ts";
+import { filesInReach, forgetReach } from "./reach.ts";
 import { embedderKey, passageKey } from "./rows.ts";
 import { loadVectors } from "./vectors.ts";
 
@@ -53,34 +53,39 @@ async function reranked(
   return [...first, ...unranked.values()].map((hit, rank) => ({ ...hit, score: hits[rank]?.score ?? 0 }));
 }
 
-async function find(services: Services, scope: Scope, search: LibrarySearch, oneAPaper: boolean): Promise<Findings> {
+async function find(
+  services: Services,
+  scope: Scope,
+  search: LibrarySearch,
+  oneAPaper: boolean,
+  isRetry = false,
+): Promise<Findings> {
   const { db, encoders } = services;
   const { paperIds, limit = DEFAULT_LIMIT, signal } = search;
   const paperOf = await filesInReach(db, scope, paperIds);
   if (paperOf.size === 0 || search.text.trim() === "") return { hits: [], papersSearched: 0 };
-  const fileIds = [...paperOf.keys()];
   const willRerank = search.rerank !== false && (await encoders.reranker()) !== undefined;
   const wanted = { count: Math.max(FUSED, limit * 2), oneAFile: oneAPaper };
-  const paperOfMatch = ({ fileId }: Candidate): string => paperOf.get(fileId) ?? "";
+  const { candidates, queryVector, unsearched } = await findCandidates(services, [...paperOf.keys()], search, wanted);
+  signal?.throwIfAborted();
 
-  for (let isRetry = false; ; isRetry = true) {
-    const { candidates, queryVector, unsearched } = await findCandidates(services, fileIds, search, wanted);
-    signal?.throwIfAborted();
-    const eligible = oneAPaper
-      ? [...Map.groupBy(candidates, paperOfMatch).values()].flatMap((own) => own.slice(0, 1))
-      : candidates;
-    const chosen = eligible.slice(0, willRerank ? Math.max(limit, RERANKED) : limit);
-    const ids = [...new Set(chosen.map(paperOfMatch))];
-    const shelves = await (paperIds ? papersByKey(db, scope, ids) : listPapers(db, scope, { paperId: { $in: ids } }));
-    const { hits, stale } = await openHits(services, shelves, chosen);
-    if (stale.length > 0 && !isRetry) {
-      await Promise.all(stale.map((fileId) => indexFile(services, fileId, { signal })));
-      continue;
-    }
-    for (const fileId of unsearched) paperOf.delete(fileId);
-    const ordered = willRerank ? await reranked(services, hits, search, queryVector) : hits;
-    return { hits: ordered.slice(0, limit), papersSearched: new Set(paperOf.values()).size };
+  const paperOfMatch = ({ fileId }: Candidate): string => paperOf.get(fileId) ?? "";
+  const eligible = oneAPaper
+    ? [...Map.groupBy(candidates, paperOfMatch).values()].flatMap((own) => own.slice(0, 1))
+    : candidates;
+  const chosen = eligible.slice(0, willRerank ? Math.max(limit, RERANKED) : limit);
+  const ids = [...new Set(chosen.map(paperOfMatch))];
+  const shelves = await (paperIds ? papersByKey(db, scope, ids) : listPapers(db, scope, { paperId: { $in: ids } }));
+  const { hits, stale } = await openHits(services, shelves, chosen);
+  // A file has been removed or parsed anew.
+  if (hits.length < chosen.length && !isRetry) {
+    forgetReach(db, scope);
+    await Promise.all(stale.map((fileId) => indexFile(services, fileId, { signal })));
+    return find(services, scope, search, oneAPaper, true);
   }
+  for (const fileId of unsearched) paperOf.delete(fileId);
+  const ordered = willRerank ? await reranked(services, hits, search, queryVector) : hits;
+  return { hits: ordered.slice(0, limit), papersSearched: new Set(paperOf.values()).size };
 }
 
 /** As `searchLibrary`, and says how much was searched. */

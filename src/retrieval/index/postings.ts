@@ -103,15 +103,12 @@ export class Postings {
   /** How many passages have the term. It leaves the reading position at their list. */
   passagesWith(hash: number): number {
     const hashes = this.#hashes;
-    let low = 0;
-    let high = hashes.length;
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if ((hashes[middle] ?? 0) < hash) low = middle + 1;
-      else high = middle;
-    }
-    if (hashes[low] !== hash) return 0;
-    this.#at = this.#starts[low] ?? 0;
+    // Hashes are spread evenly, so a short walk from the expected place touches less memory than halving would.
+    let at = Math.floor((hash / 2 ** 32 + 0.5) * hashes.length);
+    while (at > 0 && (hashes[at] ?? 0) > hash) at--;
+    while (at < hashes.length - 1 && (hashes[at] ?? 0) < hash) at++;
+    if (hashes[at] !== hash) return 0;
+    this.#at = this.#starts[at] ?? 0;
     return this.#next();
   }
 

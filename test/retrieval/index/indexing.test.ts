@@ -118,6 +118,21 @@ test("words alone find titles, Chinese, equations, unindexed files and another p
   expect(await search("cats")).toMatchObject([{ passage: { text: "Old cats purr." } }]);
 });
 
+test("a large library's list of files is remembered, yet additions and removals show at once", async () => {
+  const { services, add, titles } = await startIndex(await emptyDatabaseUri());
+  const holdings = services.db.collection("holdings");
+  await add("Sleep", "Old cats sleep.");
+  const later = await add("Sleep", "Old cats doze.");
+  await holdings.insertMany(Array.from({ length: 500 }, (_, at) => ({ owner: ME.home, paperId: `${at}`, files: [] })));
+  await holdings.updateMany({}, { $set: { readAt: new Date(0) } });
+  const texts = async () => (await searchLibrary(services, ME, { text: "cats" })).map(({ passage }) => passage.text);
+  expect(await texts()).toEqual(["Old cats doze."]);
+  await holdings.updateOne({ paperId: "Sleep" }, { $pull: { files: { fileId: later } } });
+  expect(await texts()).toEqual(["Old cats sleep."]);
+  await add("Sleep", "Young dogs bark.");
+  expect(await titles("dogs")).toEqual(["Sleep"]);
+});
+
 test("a cache that is too small for a scope keeps what fits, and still visits every file", async () => {
   const { db } = await testDatabase();
   const loads = [];
