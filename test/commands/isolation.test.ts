@@ -212,6 +212,7 @@ test("a model that obeys a paper fetches, saves and sends out nothing, and never
       { tool: "search_library", paper: "Unreleased", question: QUESTION },
       { tool: "search_library", question: QUESTION },
       { tool: "show_outline", paper: "r" },
+      { tool: "search_library", question: "What batch size did the paper by First Author use?" },
     ],
   });
   expect(textOf(guarded)).toContain("Wombatase");

@@ -3,7 +3,7 @@ import { type Block, context, italic, list } from "../../../chat/cards.ts";
 import { shortened } from "../../../citations/render.ts";
 import { CarrelError } from "../../../errors.ts";
 import { type NoteHit, searchNotes } from "../../../library/note-search.ts";
-import { countPapers, listPapers, papersByKey } from "../../../library/shelf.ts";
+import { countPapers, keysIn, listPapers, papersByKey } from "../../../library/shelf.ts";
 import { searchPapers } from "../../../retrieval/index/library-search.ts";
 import { agentWords } from "../../../wording/agent.ts";
 import { answerCard } from "../../converse/answer.ts";
@@ -18,6 +18,9 @@ const SEARCHING =
 
 /** Left open, the answer chooses its own papers. That will not do where some of them may not be shown. */
 async function papersToAsk(use: ToolUse, paper: string, question: string): Promise<string[] | undefined> {
+  // An id points to a paper, even one of the asker's own in a channel, so it must come from them.
+  const [pointer] = keysIn(question).filter((key) => use.message !== undefined && !keysIn(use.message).includes(key));
+  if (!paper && pointer) throw new CarrelError("bad_arguments", agentWords.whichPaper);
   if (paper) return [(await paperCalled(use, paper)).paper._id];
   const [{ services }, scope] = [use.turn, await use.turn.scope()];
   const guarded = await listPapers(services.db, scope, { "files.guard": { $exists: true } });
@@ -26,6 +29,12 @@ async function papersToAsk(use: ToolUse, paper: string, question: string): Promi
   const ids = hits.filter(({ shelved }) => use.mayShow(shelved)).map(({ shelved }) => shelved.paper._id);
   if (ids.length === 0) throw new CarrelError("no_papers", agentWords.nothingOpenMatches);
   return ids.slice(0, MOST_PAPERS);
+}
+
+/** The list of candidates may name a guarded file, and a failure's wording is read by a model. */
+function withoutTitles(error: unknown): never {
+  const isList = error instanceof CarrelError && error.code === "ambiguous_paper";
+  throw isList ? new CarrelError("ambiguous_paper", agentWords.whichPaper) : error;
 }
 
 function noteBlocks({ turn }: ToolUse, notes: NoteHit[]): Block[] {
@@ -60,7 +69,7 @@ export const searchLibraryTool = defineTool({
     const inNotes = { papers: notes.flatMap(({ shelved }) => shelved ?? []), isPrivate: notes.length > 0 };
     const onlyNotes = { card: { blocks: noteBlocks(use, notes) }, ...inNotes };
     if (notes.length > 0 && (await countPapers(db, scope)) === 0) return onlyNotes;
-    const { answer, fileIds: _, ...card } = await answerCard(turn, { question, paperIds });
+    const { answer, fileIds: _, ...card } = await answerCard(turn, { question, paperIds }).catch(withoutTitles);
     if (notes.length > 0 && answer.abstained) return onlyNotes;
     const cited = answer.claims.flatMap(({ citations }) => citations.map(({ paperId }) => paperId));
     const asked = await papersByKey(db, scope, [...new Set([...cited, ...answer.papers.map(({ id }) => id)])]);
