@@ -8,6 +8,8 @@ export interface ArxivEntry {
   record: PaperRecord;
   /** The authors' remark, which holds the reason for a withdrawal. */
   comment: string;
+  /** When its first version was submitted. */
+  published?: string;
 }
 
 const text = z.string().optional();
@@ -51,6 +53,12 @@ export async function readArxivFeed(xml: string): Promise<ArxivEntry[]> {
     });
     if (!record) return [];
     const url = `https://arxiv.org/abs/${ref.id}`;
-    return [{ record: { ...record, arxivVersion: ref.version, url }, comment: plainText(entry.comment ?? "") }];
+    return [
+      {
+        record: { ...record, arxivVersion: ref.version, url },
+        comment: plainText(entry.comment ?? ""),
+        published: entry.published,
+      },
+    ];
   });
 }

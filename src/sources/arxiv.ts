@@ -8,10 +8,12 @@ import { type Catalogue, type Lookup, searchWords, withQuery } from "./catalogue
 import { isPdf, type Pdf } from "./download.ts";
 import { type HttpGet, outage, type Pacing } from "./http.ts";
 import type { ArxivRef } from "./identifiers.ts";
+import { type SearchService, toListing } from "./listing.ts";
 import type { Sources } from "./record.ts";
 import { describeRef } from "./references.ts";
 
 const service = "arXiv";
+const WITHDRAWN = /\b(?:paper|article|manuscript|submission) (?:has been|is|was) withdrawn|^withdrawn\b/i;
 const LONGEST_REASON = 300;
 /** arXiv's index leaves these out, so a search that demands one finds nothing. */
 const STOP_WORDS = new Set(
@@ -23,6 +25,7 @@ const STOP_WORDS = new Set(
 export interface Arxiv extends Catalogue {
   byArxivId: Lookup;
   search: Sources["searchArxiv"];
+  searchService: SearchService;
   fetchPdf(ref: ArxivRef, signal: AbortSignal): Promise<{ pdf: Pdf; version: number | undefined }>;
   fetchHtml(ref: Required<ArxivRef>, signal: AbortSignal): Promise<string | undefined>;
 }
@@ -97,6 +100,23 @@ export function createArxiv(settings: Settings, get: HttpGet): Arxiv {
       const search_query = allWordsIn("all", words);
       const order = { sortBy: newestFirst ? "submittedDate" : "relevance", sortOrder: "descending" };
       return search_query ? records(await query({ search_query, max_results: String(most), ...order }, signal)) : [];
+    },
+    searchService: {
+      name: service,
+      async search({ words, authors, from, until, newestFirst, most }, signal) {
+        // Its index spells given names in several ways.
+        const names = authors.map((name) => allWordsIn("au", name.split(" ").at(-1) ?? ""));
+        const terms = [allWordsIn("all", words), ...names].filter(Boolean);
+        if (terms.length === 0) return [];
+        const [first, last] = [from ?? "1991-01-01", until ?? "2999-12-31"].map((day) => day.replaceAll("-", ""));
+        if (from || until) terms.push(`submittedDate:[${first}0000 TO ${last}2359]`);
+        const order = { sortBy: newestFirst ? "submittedDate" : "relevance", sortOrder: "descending" };
+        const entries = await query({ search_query: terms.join(" AND "), max_results: String(most), ...order }, signal);
+        return entries.flatMap(({ record, comment, published }) => {
+          const isWithdrawn = WITHDRAWN.test(comment) || WITHDRAWN.test(record.abstract ?? "");
+          return toListing(isWithdrawn ? { ...record, retracted: true } : record, { published }) ?? [];
+        });
+      },
     },
     async fetchHtml(ref, signal) {
       const path = `/html/${versionedId(ref)}`;

@@ -1,3 +1,5 @@
+import type { Literature } from "./literature.ts";
+
 /** A way of naming a paper. */
 export type PaperRef =
   | { kind: "arxiv"; id: string; version?: number }
@@ -44,6 +46,8 @@ export interface Sources {
   findByTitle(title: string, signal: AbortSignal): Promise<{ candidates: PaperRecord[]; certain: boolean }>;
   /** arXiv's papers that have all of these words. The words are never read as search syntax. */
   searchArxiv(search: ArxivSearch, signal: AbortSignal): Promise<PaperRecord[]>;
+  /** Searches and citation links, for one request. */
+  literature(signal: AbortSignal): Literature;
   /** Metadata alone. It may wait for a turn at arXiv, so call it when a paper came without a record and no one waits. */
   fetchRecord?(ref: Extract<PaperRef, { kind: "arxiv" | "doi" }>, signal: AbortSignal): Promise<PaperRecord>;
   /** arXiv's HTML of one version, or nothing if it has none. It too waits for a turn. */

@@ -6,16 +6,17 @@ import { sourceWords } from "../wording/sources.ts";
 import { type Arxiv, arxivPacing, createArxiv, versionedId } from "./arxiv.ts";
 import { biorxiv } from "./biorxiv.ts";
 import type { Catalogue } from "./catalogue.ts";
-import { crossref } from "./crossref.ts";
+import { crossref, crossrefSearch } from "./crossref.ts";
 import { downloadPdf, LandingPageError, type Pdf } from "./download.ts";
 import { createHttp, type HttpGet } from "./http.ts";
 import { type ArxivRef, refOfDoi } from "./identifiers.ts";
 import { type Ask, createAsk, type Inquiry, incomplete, waitAtMost } from "./inquiry.ts";
-import { openAlex } from "./openalex.ts";
+import { openLiterature } from "./literature.ts";
+import { openAlex, openAlexSearch } from "./openalex.ts";
 import type { FetchedPaper, PaperRecord, PaperRef, Sources } from "./record.ts";
 import { mergeRecords } from "./records.ts";
 import { describeRef, findPaperRefs } from "./references.ts";
-import { semanticScholar } from "./semantic-scholar.ts";
+import { semanticScholar, semanticScholarSearch } from "./semantic-scholar.ts";
 import { matchTitle, sameTitle } from "./title-match.ts";
 import { unpaywall } from "./unpaywall.ts";
 
@@ -163,6 +164,12 @@ export function createSources({ settings, db, log }: { settings: Settings; db: D
   const get = createHttp(settings, arxivPacing(settings, db));
   const catalogues = [crossref, biorxiv, openAlex, unpaywall, semanticScholar].map((create) => create(settings, get));
   const shared = { settings, log, get, catalogues, ask: createAsk(db, log), arxiv: createArxiv(settings, get) };
+  const searched = {
+    arxiv: shared.arxiv.searchService,
+    semanticScholar: semanticScholarSearch(settings, get),
+    openAlex: openAlexSearch(settings, get),
+    crossref: crossrefSearch(settings, get),
+  };
 
   /** Lookups that are still running when the work ends are called off. */
   async function run<Result>(signal: AbortSignal, work: (search: Search) => Promise<Result>): Promise<Result> {
@@ -181,6 +188,7 @@ export function createSources({ settings, db, log }: { settings: Settings; db: D
         return ref.kind === "doi" ? fetchDoi(search, ref.doi) : fetchLink(search, ref.url);
       }),
     fetchRecord: (ref, signal) => run(signal, (search) => fetchRecord(search, ref)),
+    literature: (signal) => openLiterature(searched, db, log, signal),
     searchArxiv: shared.arxiv.search,
     fetchArxivHtml: shared.arxiv.fetchHtml,
     findByTitle: (title, signal) => run(signal, (search) => findByTitle(search, title)),

@@ -8,14 +8,16 @@ const LEAST_SHARE = 0.6;
 /** A title shorter than this may be a topic or a nickname, so it is certain only when nothing else fits. */
 const TELLING_WORDS = 3;
 /** A preprint and its published form are at most this far apart. */
-const YEARS_TO_PRINT = 3;
+export const YEARS_TO_PRINT = 3;
 
-function wordsOf(text: string): string[] {
+/** The words of a title or a name, without case or accents. */
+export function wordsOf(text: string): string[] {
   const folded = text.normalize("NFKD").replace(/\p{M}/gu, "");
   return searchWords(folded.replace(/\p{sc=Han}/gu, " $& "));
 }
 
-export const sameTitle = (a: string, b: string): boolean => wordsOf(a).join("") === wordsOf(b).join("");
+export const titleKey = (title: string): string => wordsOf(title).join("");
+export const sameTitle = (a: string, b: string): boolean => titleKey(a) === titleKey(b);
 
 function fit(asked: string, title: string): number {
   if (sameTitle(asked, title)) return 2;

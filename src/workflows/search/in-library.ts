@@ -1,0 +1,48 @@
+import type { Turn } from "../../chat/turn.ts";
+import { identifierKeys, papers } from "../../library/papers.ts";
+import { listPapers, type Shelved } from "../../library/shelf.ts";
+import { searchPapers } from "../../retrieval/index/library-search.ts";
+import { hasChinese } from "../../retrieval/terms.ts";
+import { CLOSE_SHARE, meetsFilters, shareOfWords } from "./fit.ts";
+import { type Found, listingOf } from "./found.ts";
+import type { Wish } from "./wish.ts";
+
+/** Something in a library is always nearest, so a paper that lacks the words must be this near in meaning. */
+const CLOSE_COSINE = 0.5;
+/** One passage mentions many things that the paper is not about, so it must have nearly every word. */
+const PASSAGE_SHARE = 0.8;
+
+/** The papers in scope that are about the topic, best first. */
+export async function papersOnTopic(turn: Turn, wish: Wish, queries: string[], most: number): Promise<Shelved[]> {
+  const { services } = turn;
+  const scope = await turn.scope();
+  const isWanted = (shelved: Shelved): boolean => meetsFilters(wish, listingOf(shelved));
+  if (!wish.topic) return (await listPapers(services.db, scope)).filter(isWanted).slice(0, most);
+  const [english = wish.topic] = queries;
+  const texts = new Set([hasChinese(wish.topic) ? wish.topic : english, english]);
+  const wordings = [wish.topic, ...queries];
+  const found = new Map<string, Shelved>();
+  for (const text of texts) {
+    for (const { shelved, passage, similarity = 0 } of await searchPapers(services, scope, text, most * 2)) {
+      const isAbout =
+        similarity >= CLOSE_COSINE ||
+        shareOfWords(wordings, `${shelved.title} ${shelved.paper.abstract ?? ""}`) >= CLOSE_SHARE ||
+        shareOfWords(wordings, passage.text) >= PASSAGE_SHARE;
+      if (isAbout && isWanted(shelved)) found.set(shelved.paper._id, shelved);
+    }
+  }
+  return [...found.values()].slice(0, most);
+}
+
+/** Which of these results the scope already holds. In a channel, the asker's own library is not told of. */
+export async function heldAmong(turn: Turn, results: Found[]): Promise<Map<Found, Shelved>> {
+  const { db } = turn.services;
+  const ids = await papers(db).distinct("_id", { keys: { $in: results.flatMap(identifierKeys) } });
+  const held = await listPapers(db, await turn.scope(), { paperId: { $in: ids } });
+  return new Map(
+    results.flatMap((result) => {
+      const shelved = held.find(({ paper }) => identifierKeys(result).some((key) => paper.keys.includes(key)));
+      return shelved ? [[result, shelved] as const] : [];
+    }),
+  );
+}
