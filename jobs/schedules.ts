@@ -1,3 +1,4 @@
+import { enqueueDigests, enqueueFeeds } from "../src/digests/due.ts";
 import type { Services } from "../src/services.ts";
 
 export interface Schedule {
@@ -8,4 +9,7 @@ export interface Schedule {
   enqueue(services: Services): Promise<void>;
 }
 
-export const schedules: Schedule[] = [];
+export const schedules: Schedule[] = [
+  { name: "arXiv feeds", cron: "* * * * *", enqueue: enqueueFeeds },
+  { name: "digests", cron: "* * * * *", enqueue: enqueueDigests },
+];

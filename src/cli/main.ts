@@ -65,6 +65,7 @@ function createProgram(wantsJson: boolean): Command {
     const command = addChatCommand(program, name, summary.en);
     if (name === "ask")
       command.usage("[--paper ID] QUESTION").option("--paper <id>", "the paper's id, arXiv id, DOI or title");
+    if (name === "digest") command.usage("add|list|edit|set|now|status|remove|help ...").allowUnknownOption();
     if (name !== "read") continue;
     command
       .usage("PAPER... [instruction]")

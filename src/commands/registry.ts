@@ -2,12 +2,13 @@ import type { CommandListing } from "../chat/adapter.ts";
 import type { Registry } from "./command.ts";
 import { agent } from "./features/agent.ts";
 import { answers } from "./features/answers.ts";
+import { digests } from "./features/digests.ts";
 import { people } from "./features/people.ts";
 import { reading } from "./features/reading.ts";
 import { retrieval } from "./features/retrieval.ts";
 import { shelves } from "./features/shelves.ts";
 
-const features = [reading, answers, shelves, retrieval, agent, people];
+const features = [reading, answers, shelves, digests, retrieval, agent, people];
 
 /** Everything that Carrel can be asked to do. Help, the command line and each platform's menu are made from it. */
 export const registry: Registry = {

@@ -48,6 +48,8 @@ export interface Vote {
   account: Account;
   /** The emoji, or "button", by which it was cast. It stands while any is left. */
   via: string[];
+  /** The request in which the button was last pressed. */
+  pressedIn?: string;
   at: Date;
 }
 

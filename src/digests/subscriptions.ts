@@ -44,8 +44,10 @@ export interface Subscription extends Timetable {
   place: Place;
   /** The library or shelf of the place. */
   owner: string;
-  /** Whoever last added an interest or resumed it. Their allowance and their model budget serve the digest. */
+  /** Whoever started or resumed it. Their model budget pays for the digest. */
   personId: string;
+  /** The place itself was on the allow-list then, so the digest stops if it is taken off. */
+  allowedAsPlace?: boolean;
   language: Language;
   interests: StoredInterest[];
   size: number;
@@ -64,6 +66,8 @@ export interface Subscription extends Timetable {
   last?: Outcome;
   /** How many digests in a row the platform has refused. */
   refusals?: number;
+  /** The request that last changed it. */
+  changedIn?: string;
 }
 
 export const subscriptions = defineCollection<Subscription>("digestSubscriptions", [

@@ -37,10 +37,12 @@ const allWordsIn = (field: string, text: string): string =>
 
 export const versionedId = ({ id, version }: ArxivRef): string => (version ? `${id}v${version}` : id);
 
-/** One rate for the site and the API, across all processes. */
+/** One rate for the site, the API and the feeds, across all processes. */
 export function arxivPacing(settings: Settings, db: Db): Pacing {
   const rate = { key: "arxiv", intervalMs: settings.CARREL_ARXIV_INTERVAL_MS, burst: 1 };
-  const bases = [settings.CARREL_ARXIV_URL, settings.CARREL_ARXIV_API_URL].map((base) => new URL(`${base}/`).href);
+  const bases = [settings.CARREL_ARXIV_URL, settings.CARREL_ARXIV_API_URL, settings.CARREL_ARXIV_RSS_URL].map(
+    (base) => new URL(`${base}/`).href,
+  );
   const isArxiv = (url: URL) =>
     /(?:^|\.)arxiv\.org$/.test(url.hostname) || bases.some((base) => url.href.startsWith(base));
   return {

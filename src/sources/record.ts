@@ -1,3 +1,4 @@
+import type { ArxivListing } from "./arxiv-listing.ts";
 import type { Literature } from "./literature.ts";
 
 /** A way of naming a paper. */
@@ -48,6 +49,8 @@ export interface Sources {
   searchArxiv(search: ArxivSearch, signal: AbortSignal): Promise<PaperRecord[]>;
   /** Searches and citation links, for one request. */
   literature(signal: AbortSignal): Literature;
+  /** What arXiv has announced in a category. */
+  arxivListing: ArxivListing;
   /** Metadata alone. It may wait for a turn at arXiv, so call it when a paper came without a record and no one waits. */
   fetchRecord?(ref: Extract<PaperRef, { kind: "arxiv" | "doi" }>, signal: AbortSignal): Promise<PaperRecord>;
   /** arXiv's HTML of one version, or nothing if it has none. It too waits for a turn. */

@@ -4,6 +4,7 @@ import { CarrelError } from "../errors.ts";
 import type { Settings } from "../settings/settings.ts";
 import { sourceWords } from "../wording/sources.ts";
 import { type Arxiv, arxivPacing, createArxiv, versionedId } from "./arxiv.ts";
+import { createArxivListing } from "./arxiv-listing.ts";
 import { biorxiv } from "./biorxiv.ts";
 import type { Catalogue } from "./catalogue.ts";
 import { crossref, crossrefSearch } from "./crossref.ts";
@@ -190,6 +191,7 @@ export function createSources({ settings, db, log }: { settings: Settings; db: D
     fetchRecord: (ref, signal) => run(signal, (search) => fetchRecord(search, ref)),
     literature: (signal) => openLiterature(searched, db, log, signal),
     searchArxiv: shared.arxiv.search,
+    arxivListing: createArxivListing(settings, get),
     fetchArxivHtml: shared.arxiv.fetchHtml,
     findByTitle: (title, signal) => run(signal, (search) => findByTitle(search, title)),
   };

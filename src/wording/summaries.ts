@@ -1,4 +1,5 @@
 import { answersSummaries } from "./summaries/answers.ts";
+import { digestsSummaries } from "./summaries/digests.ts";
 import { peopleSummaries } from "./summaries/people.ts";
 import { readingSummaries } from "./summaries/reading.ts";
 import { retrievalSummaries } from "./summaries/retrieval.ts";
@@ -9,6 +10,7 @@ export const summaries = {
   ...readingSummaries,
   ...answersSummaries,
   ...shelvesSummaries,
+  ...digestsSummaries,
   ...retrievalSummaries,
   ...peopleSummaries,
 };

@@ -31,7 +31,7 @@ export async function startCarrel({
 }) {
   let clock = at;
   const now = () => new Date(clock ?? Date.now());
-  const papers = await startPaperServices();
+  const papers = await startPaperServices({ now });
   const model = reply && (await startModelServer({ reply: reply === "honest" ? honestReply : reply }));
   const embeddings = embedding && (await startEmbeddingServer(embedding === true ? {} : embedding));
   const envs = [platform].flat().map((driver) => driver.env);

@@ -14,7 +14,10 @@ const MOST_AT_ONCE = 20;
 /** Marks a read as under way in a conversation, so that a question asked meanwhile can wait for it. */
 export const readingTag = (conversation: string): string => `reading:${conversation}`;
 
-function nameOf(target: Target): string | undefined {
+/** Marks one paper's read, so that it can be cancelled alone. */
+export const cardTag = ({ card }: Reading): string => `card:${card.key}`;
+
+export function nameOf(target: Target): string | undefined {
   if ("ref" in target) return describeRef(target.ref);
   return "upload" in target ? target.upload.name : undefined;
 }
@@ -27,7 +30,7 @@ function workingCard(turn: Turn, target: Target) {
 function enqueue(turn: Turn, reading: Reading): Promise<void> {
   const { request } = turn;
   const places = [reading.thread, ...reading.alsoIn];
-  const tags = [...turn.tags, ...places.map((place) => readingTag(conversationKey(place)))];
+  const tags = [...turn.tags, cardTag(reading), ...places.map((place) => readingTag(conversationKey(place)))];
   return turn.services.queue.enqueue(readJob, { request, reading }, { key: `${request.id} ${reading.card.key}`, tags });
 }
 
