@@ -17,7 +17,7 @@ export const VISION_MODEL = "small-vision";
 const KEY = "sk-stand-in-0123456789";
 
 /** Near a real tokenizer's count, and independent of the product's estimate. */
-const countTokens = (text) => Math.ceil(Buffer.byteLength(text) / 4);
+export const countTokens = (text) => Math.ceil(Buffer.byteLength(text) / 4);
 const refusal = (message, code = null) => ({ error: { message, type: "invalid_request_error", code } });
 
 /**
