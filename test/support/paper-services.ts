@@ -1,27 +1,30 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { arxivListing } from "./arxiv-listing.ts";
+import {
+  dayOf,
+  openAlexId,
+  search,
+  searchArxiv,
+  searchCrossref,
+  searchOpenAlex,
+  searchSemanticScholar,
+} from "./paper-searches.ts";
 
 const escaped = (text) => text.replace(/&/g, "&amp;").replace(/</g, "&lt;").replace(/>/g, "&gt;");
-const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 const json = (value, status = 200) => ({ status, type: "application/json", body: JSON.stringify(value) });
 const html = (status, text) => ({
   status,
   type: "text/html",
   body: `<!DOCTYPE html><html><body>${text}</body></html>`,
 });
+const yearOf = (paper) => Number(dayOf(paper).slice(0, 4));
 const NOT_FOUND = html(404, "Not found");
-
-/** Like the real searches, this also returns papers that share only some of the words. */
-function search(papers, query) {
-  const wanted = wordsOf(query);
-  const share = (paper) => wanted.filter((word) => wordsOf(paper.title).includes(word)).length / wanted.length;
-  return papers.filter((paper) => share(paper) >= 0.5).sort((a, b) => share(b) - share(a));
-}
 
 function atom(papers) {
   const entries = papers.map(
     (paper) => `<entry><id>http://arxiv.org/abs/${paper.id}v${paper.version}</id><title>${escaped(paper.title)}</title>
-      <summary>${escaped(paper.abstract ?? "")}</summary><published>2020-01-01T00:00:00Z</published>
+      <summary>${escaped(paper.abstract ?? "")}</summary><published>${dayOf(paper)}T00:00:00Z</published>
       ${paper.withdrawn ? `<arxiv:comment>${escaped(paper.withdrawn)}</arxiv:comment>` : ""}
       ${paper.doi ? `<arxiv:doi>${escaped(paper.doi)}</arxiv:doi>` : ""}
       ${paper.authors.map((name) => `<author><name>${escaped(name)}</name></author>`).join("")}</entry>`,
@@ -36,10 +39,11 @@ const asCrossref = (paper) => ({
   title: [paper.title],
   author: paper.authors.map((name) => ({ name })),
   abstract: paper.abstract && `<jats:p>${escaped(paper.abstract)}</jats:p>`,
-  issued: { "date-parts": [[2020]] },
+  issued: { "date-parts": [[yearOf(paper)]] },
+  "container-title": paper.venue && [paper.venue],
 });
 
-function asOpenAlex(paper) {
+function asOpenAlex(paper, all) {
   const arxivId = paper.id ?? paper.arxivId;
   const positions = new Map();
   for (const [at, word] of (paper.abstract?.split(" ") ?? []).entries()) {
@@ -48,7 +52,12 @@ function asOpenAlex(paper) {
   return {
     doi: `https://doi.org/${paper.doi ?? `10.48550/arxiv.${paper.id}`}`,
     title: paper.title,
-    publication_year: 2020,
+    id: `https://openalex.org/${openAlexId(paper, all)}`,
+    publication_year: yearOf(paper),
+    publication_date: dayOf(paper),
+    cited_by_count: paper.citationCount,
+    is_retracted: paper.retracted,
+    primary_location: { source: { display_name: paper.venue } },
     authorships: paper.authors.map((name) => ({ author: { display_name: name } })),
     abstract_inverted_index: paper.abstract ? Object.fromEntries(positions) : null,
     locations: [
@@ -61,7 +70,10 @@ function asOpenAlex(paper) {
 const asSemanticScholar = (paper) => ({
   title: paper.title,
   abstract: paper.abstract ?? null,
-  year: 2020,
+  year: yearOf(paper),
+  publicationDate: paper.published,
+  venue: paper.venue,
+  citationCount: paper.citationCount,
   authors: paper.authors.map((name) => ({ name })),
   externalIds: { DOI: paper.doi, ArXiv: paper.id ?? paper.arxivId },
   openAccessPdf: { url: paper.pdfUrl ?? "" },
@@ -69,13 +81,16 @@ const asSemanticScholar = (paper) => ({
 
 /**
  * One loopback server for every paper service. The services, as `fail` and `requests` name them, are arxiv (PDFs),
- * arxiv-html, arxiv-api, crossref, openalex, unpaywall, semantic-scholar, biorxiv (PDFs), biorxiv-api and files.
+ * arxiv-html, arxiv-api, arxiv-rss, crossref, openalex, unpaywall, semantic-scholar, biorxiv (PDFs), biorxiv-api and files.
+ * For searches, any paper may have `published` (YYYY-MM-DD), `venue`, `citationCount`, `retracted` and `cites`.
  */
-export async function startPaperServices() {
+export async function startPaperServices({ now = () => new Date() } = {}) {
+  const listing = arxivListing(now, atom);
   const preprints = [];
   const works = [];
   const files = new Map();
   const failures = new Map();
+  const replays = [];
   const requests = [];
 
   function preprint(name) {
@@ -84,6 +99,7 @@ export async function startPaperServices() {
     return versions.find((paper) => !version || paper.version === Number(version));
   }
   const latest = () => preprints.filter((paper) => paper === preprint(paper.id));
+  const all = () => [...works, ...latest()];
   const work = (path) => works.find(({ doi }) => path.toLowerCase().endsWith(doi));
   const one = (paper, shape) => (paper ? json(shape(paper)) : NOT_FOUND);
 
@@ -110,17 +126,18 @@ export async function startPaperServices() {
               .filter(Boolean)
               .slice(0, Number(query.get("max_results") ?? 10)),
           )
-        : atom(search(latest(), query.get("search_query").replace(/ti:|all:| AND /g, " "))),
+        : atom(searchArxiv(latest(), query)),
+    "arxiv-rss": listing.feed,
     crossref: (path, query) =>
       path === "/works"
-        ? json({ message: { items: search(works, query.get("query.bibliographic")).map(asCrossref) } })
+        ? json({ message: { items: searchCrossref(works, query).map(asCrossref) } })
         : one(work(path), (paper) => ({ message: asCrossref(paper) })),
     openalex: (path, query) =>
       path === "/works"
         ? json({
-            results: search([...works, ...latest()], query.get("filter").replace("title.search:", "")).map(asOpenAlex),
+            results: searchOpenAlex(all(), query).map((paper) => asOpenAlex(paper, all())),
           })
-        : one(work(path), asOpenAlex),
+        : one(work(path), (paper) => asOpenAlex(paper, all())),
     unpaywall: (path, query) =>
       query.get("email")
         ? one(work(path), ({ doi, title, pdfUrl }) => ({
@@ -134,6 +151,8 @@ export async function startPaperServices() {
         const [best] = search([...works, ...latest()], query.get("query"));
         return one(best, (paper) => ({ data: [asSemanticScholar(paper)] }));
       }
+      const listed = searchSemanticScholar(all(), path, query, asSemanticScholar);
+      if (listed) return json(listed);
       const [, arxivId] = path.split("ARXIV:");
       return one(arxivId ? preprint(arxivId) : work(path), asSemanticScholar);
     },
@@ -157,9 +176,11 @@ export async function startPaperServices() {
     const failure = failures.get(service);
     const failing = failure && failure.times-- > 0;
     if (failing && failure.status === "hang") return;
+    const replayed = replays.findLast((one) => one.service === service && one.pattern.test(path + query));
+    const isByDate = service === "arxiv-api" && searchParams.get("search_query")?.startsWith("cat:");
     const reply = failing
       ? html(failure.status, failure.status === 429 ? "Rate exceeded." : "Unavailable")
-      : (services[service]?.(path, searchParams) ?? NOT_FOUND);
+      : (replayed ?? services[service]?.(path, searchParams) ?? NOT_FOUND);
     response.writeHead(reply.status, { "content-type": reply.type, ...reply.headers }).end(reply.body);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -192,6 +213,7 @@ export async function startPaperServices() {
     /** Every request so far, as `{service, path, query, headers, at}`. */
     requests,
     addFile,
+    ...listing.controls,
     /** One call for each version. `withdrawn` is the reason, or true; `html` is its page, if it has one. */
     addArxiv({ version = 1, authors = ["First Author"], withdrawn = undefined, ...paper }) {
       const reason = withdrawn === true ? "This paper has been withdrawn by the authors" : withdrawn;
@@ -201,6 +223,10 @@ export async function startPaperServices() {
     addDoi({ doi, authors = ["First Author"], ...paper }) {
       const pdfUrl = paper.pdf && addFile(`open-${works.length}.pdf`, paper.pdf);
       works.push({ pdfUrl, ...paper, authors, doi: doi.toLowerCase() });
+    },
+    /** From now on, the service answers with this body wherever the path and query match. */
+    replay(service, pattern, body) {
+      replays.push({ service, pattern, status: 200, type: "application/json", body });
     },
     /** The next `times` requests get this status, or no answer for "hang". Zero times mends the service. */
     fail(service, status, times = Number.POSITIVE_INFINITY) {
