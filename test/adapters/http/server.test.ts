@@ -17,7 +17,7 @@ const FILE_OPENING = '--edge\r\nContent-Disposition: form-data; name="files"; fi
 
 test("the server describes itself, guards every route, and refuses bad requests clearly", async () => {
   const env = { CARREL_MAX_PDF_MB: "1", CARREL_REQUESTS_PER_MINUTE: "2" };
-  const { carrel, url, me, uploadsKept } = await startApi({ env });
+  const { carrel, url, me, filesKept } = await startApi({ env });
   const { db, outbox } = carrel.services;
   const stranger = apiClient(url);
   for (const path of ["/health", "/ready"]) expect(await stranger.get(path)).toEqual({ http: 200, status: "ok" });
@@ -59,7 +59,7 @@ test("the server describes itself, guards every route, and refuses bad requests 
   expect(await Promise.all(refusals.map(([answer]) => answer))).toEqual(
     refusals.map(([, http, code]) => ({ http, error: { code, message: expect.any(String) } })),
   );
-  expect(await uploadsKept()).toBe(0);
+  expect(await filesKept()).toBe(0);
 
   const headers = { authorization: `Bearer ${me.token}`, "content-type": FORM };
   const endless = request(`${url}/v1/tasks`, { method: "POST", headers });
@@ -81,7 +81,7 @@ test("the server describes itself, guards every route, and refuses bad requests 
   await outbox.show(envelope, notice("No table."));
   await keepFile(db, "http/upload/abandoned", Buffer.from("x"), new Date(0));
   await sweep(db);
-  expect(await uploadsKept()).toBe(0);
+  expect(await filesKept()).toBe(0);
 });
 
 test("with the database down the server is healthy but not ready, and no token is called invalid", async () => {

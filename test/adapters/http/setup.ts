@@ -51,6 +51,7 @@ export async function startApi({ env = {}, model = undefined } = {}) {
     await personFor(carrel.services.db, account, { platform: "terminal", channel: name, direct: true });
     return apiClient(url, (await issueToken(carrel.services.db, name, account, "")).token);
   }
-  const uploadsKept = () => carrel.services.db.collection("blobs.files").countDocuments({ filename: /^http\// });
-  return { carrel, url, port, uploadsKept, me: await clientFor("one"), other: await clientFor("two") };
+  const kept = (filename) => carrel.services.db.collection("blobs.files").countDocuments({ filename });
+  const [uploadsKept, filesKept] = [() => kept(/^http\/upload\//), () => kept(/^http\//)];
+  return { carrel, url, port, uploadsKept, filesKept, me: await clientFor("one"), other: await clientFor("two") };
 }
