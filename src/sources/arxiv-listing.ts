@@ -46,7 +46,7 @@ const Item = z.object({
 function namesIn(creators: string[]): string[] {
   let names = plainText(creators.join(", "));
   while (/\([^()]*\)/.test(names)) names = names.replace(/\([^()]*\)/g, "");
-  return names.replace(/,\s*(Jr\.?|Sr\.?|II|III|IV)(?=\s*(?:,|$))/g, " $1").split(/,| and /);
+  return names.replace(/,\s*(Jr\.?|Sr\.?|II|III|IV)(?=\s*(?:,|and |$))/g, " $1").split(/,| and /);
 }
 
 /** Nothing for a replacement. Throws if the entry names no paper. */

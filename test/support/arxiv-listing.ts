@@ -29,10 +29,11 @@ export function arxivListing(now, atom) {
         <channel><title>updates on arXiv.org</title><pubDate>${pubDate}</pubDate>${items.map(item).join("")}</channel></rss>`;
       return { status: 200, type: "application/rss+xml", body };
     },
+    /** Nothing for a search of another kind. */
     search(query) {
-      const [, category, from, to] = /^cat:(\S+) AND submittedDate:\[(\d{12}) TO (\d{12})\]$/.exec(
-        query.get("search_query"),
-      );
+      const [, category, from, to] =
+        /^cat:(\S+) AND submittedDate:\[(\d{12}) TO (\d{12})\]$/.exec(query.get("search_query")) ?? [];
+      if (!category) return undefined;
       const found = announced.filter((paper) => {
         const stamp = new Date(paper.submitted).toISOString().replace(/\D/g, "").slice(0, 12);
         const isPublic = paper.day <= today() && !paper.raw && !paper.type.startsWith("replace");

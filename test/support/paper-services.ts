@@ -126,7 +126,7 @@ export async function startPaperServices({ now = () => new Date() } = {}) {
               .filter(Boolean)
               .slice(0, Number(query.get("max_results") ?? 10)),
           )
-        : atom(searchArxiv(latest(), query)),
+        : (listing.search(query) ?? atom(searchArxiv(latest(), query))),
     "arxiv-rss": listing.feed,
     crossref: (path, query) =>
       path === "/works"
@@ -177,7 +177,6 @@ export async function startPaperServices({ now = () => new Date() } = {}) {
     const failing = failure && failure.times-- > 0;
     if (failing && failure.status === "hang") return;
     const replayed = replays.findLast((one) => one.service === service && one.pattern.test(path + query));
-    const isByDate = service === "arxiv-api" && searchParams.get("search_query")?.startsWith("cat:");
     const reply = failing
       ? html(failure.status, failure.status === 429 ? "Rate exceeded." : "Unavailable")
       : (replayed ?? services[service]?.(path, searchParams) ?? NOT_FOUND);
