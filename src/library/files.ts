@@ -69,11 +69,9 @@ export async function storePdf(store: Store, bytes: Uint8Array, options: ParseOp
   return _id;
 }
 
-/** Keeps an abstract as a one-page file, so that it is searched and cited like any other. */
-export async function storeAbstract(store: Store, title: string, authors: string[], abstract: string): Promise<string> {
-  const _id = sha256(`${title}\n${abstract}`);
+export function abstractDocument(title: string, authors: string[], abstract: string): Document {
   const paragraphs = [{ text: abstract, page: 1, breaks: [], boxes: [] }];
-  const document: Document = {
+  return {
     parserVersion: PARSER_VERSION,
     title,
     authors,
@@ -86,6 +84,12 @@ export async function storeAbstract(store: Store, title: string, authors: string
     references: [],
     furniture: [],
   };
+}
+
+/** Keeps an abstract as a one-page file, so that it is searched and cited like any other. */
+export async function storeAbstract(store: Store, title: string, authors: string[], abstract: string): Promise<string> {
+  const _id = sha256(`${title}\n${abstract}`);
+  const document = abstractDocument(title, authors, abstract);
   await withFileLease(store, _id, undefined, async () => {
     if (!(await files(store.db).findOne({ _id })))
       await saveParse(store.db, { _id, kind: "abstract", bytes: 0 }, document);

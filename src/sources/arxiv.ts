@@ -25,6 +25,7 @@ const STOP_WORDS = new Set(
 export interface Arxiv extends Catalogue {
   byArxivId: Lookup;
   search: Sources["searchArxiv"];
+  latest: Sources["latestOnArxiv"];
   searchService: SearchService;
   fetchPdf(ref: ArxivRef, signal: AbortSignal): Promise<{ pdf: Pdf; version: number | undefined }>;
   fetchHtml(ref: Required<ArxivRef>, signal: AbortSignal): Promise<string | undefined>;
@@ -94,6 +95,7 @@ export function createArxiv(settings: Settings, get: HttpGet): Arxiv {
   return {
     name: service,
     byArxivId: (id, signal) => query({ id_list: id }, signal).then(records),
+    latest: (ids, signal) => query({ id_list: ids.join(), max_results: String(ids.length) }, signal),
     async byTitle(title, signal) {
       const search_query = allWordsIn("ti", title);
       return search_query ? records(await query({ search_query, max_results: "10" }, signal)) : [];

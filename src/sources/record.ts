@@ -51,6 +51,8 @@ export interface Sources {
   literature(signal: AbortSignal): Literature;
   /** What arXiv has announced in a category. */
   arxivListing: ArxivListing;
+  /** The latest version of each of these papers with its authors' comment, in one request. Unknown ids are left out. */
+  latestOnArxiv(ids: string[], signal: AbortSignal): Promise<{ record: PaperRecord; comment: string }[]>;
   /** Metadata alone. It may wait for a turn at arXiv, so call it when a paper came without a record and no one waits. */
   fetchRecord?(ref: Extract<PaperRef, { kind: "arxiv" | "doi" }>, signal: AbortSignal): Promise<PaperRecord>;
   /** arXiv's HTML of one version, or nothing if it has none. It too waits for a turn. */

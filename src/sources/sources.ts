@@ -191,6 +191,7 @@ export function createSources({ settings, db, log }: { settings: Settings; db: D
     fetchRecord: (ref, signal) => run(signal, (search) => fetchRecord(search, ref)),
     literature: (signal) => openLiterature(searched, db, log, signal),
     searchArxiv: shared.arxiv.search,
+    latestOnArxiv: shared.arxiv.latest,
     arxivListing: createArxivListing(settings, get),
     fetchArxivHtml: shared.arxiv.fetchHtml,
     findByTitle: (title, signal) => run(signal, (search) => findByTitle(search, title)),
