@@ -111,7 +111,8 @@ export function createArxiv(settings: Settings, get: HttpGet): Arxiv {
         // Its index spells given names in several ways.
         const names = authors.map((name) => allWordsIn("au", name.split(" ").at(-1) ?? ""));
         const terms = [allWordsIn("all", words), ...names].filter(Boolean);
-        if (terms.length === 0) return [];
+        // Its index is in Latin letters, and its turns are scarce.
+        if (terms.length === 0 || /\p{sc=Han}/u.test(terms.join())) return [];
         const [first, last] = [from ?? "1991-01-01", until ?? "2999-12-31"].map((day) => day.replaceAll("-", ""));
         if (from || until) terms.push(`submittedDate:[${first}0000 TO ${last}2359]`);
         const order = { sortBy: newestFirst ? "submittedDate" : "relevance", sortOrder: "descending" };

@@ -61,6 +61,8 @@ const Listed = Fields.extend({ id: text, cited_by_count: z.number().nullish(), p
     });
   },
 );
+/** A whole work is several times as long. */
+const SELECTED = [...Object.keys(Fields.shape), "id", "cited_by_count", "publication_date"].join(",");
 const Results = z.object({ results: lenientList(Listed) }).transform(({ results }) => results);
 const OneListed = Listed.transform((listing) => [listing]);
 const One = Work.transform((record) => [record]);
@@ -86,7 +88,13 @@ export function openAlexSearch(settings: Settings, get: HttpGet): SearchServices
   const key = { api_key: settings.OPENALEX_API_KEY };
   const list = (query: Record<string, string>, most: number, signal: AbortSignal) =>
     inPages(most, LONGEST_PAGE, (page, size) => {
-      const url = withQuery(works, { ...query, "per-page": String(size), page: String(page + 1), ...key });
+      const url = withQuery(works, {
+        ...query,
+        "per-page": String(size),
+        page: String(page + 1),
+        select: SELECTED,
+        ...key,
+      });
       return getRecords(get, { service, signal, url }, Results, "outage");
     });
 

@@ -3,6 +3,7 @@ import { digestsSummaries } from "./summaries/digests.ts";
 import { peopleSummaries } from "./summaries/people.ts";
 import { readingSummaries } from "./summaries/reading.ts";
 import { retrievalSummaries } from "./summaries/retrieval.ts";
+import { searchSummaries } from "./summaries/search.ts";
 import { shelvesSummaries } from "./summaries/shelves.ts";
 
 /** Each command's line in help and in the platforms' menus, which allow 100 characters. */
@@ -10,6 +11,7 @@ export const summaries = {
   ...readingSummaries,
   ...answersSummaries,
   ...shelvesSummaries,
+  ...searchSummaries,
   ...digestsSummaries,
   ...retrievalSummaries,
   ...peopleSummaries,

@@ -32,7 +32,7 @@ const YEARS: [pattern: string, read: (first: number, second: number) => Days][] 
   ],
   [String.raw`(?:\b(?:until|up to|through) |截[至止])${YEAR} ?年?`, (a) => ({ until: end(a) })],
   [
-    String.raw`\b(?:in|from|during|of) ${YEAR}|\(${YEAR}\)|, ${YEAR}$|^${YEAR}$`,
+    String.raw`\b(?:in|from|during) ${YEAR}|\(${YEAR}\)|(?<=et al\.?,? )${YEAR}|(?:,| of|(?<=[a-z]s)|^) ?${YEAR}$|${YEAR}(?= papers\b)`,
     (a) => ({ from: start(a), until: end(a) }),
   ],
 ];

@@ -7,7 +7,7 @@ import { fuse, inOrder, meetsFilters } from "./fit.ts";
 import { type Found, foundInLibrary } from "./found.ts";
 import { heldAmong, papersOnTopic } from "./in-library.ts";
 import { loosened, type Queries, queriesFor } from "./queries.ts";
-import { readWish, type Wish } from "./wish.ts";
+import { checkWish, readWish, type Wish } from "./wish.ts";
 
 export type { Found, Wish };
 
@@ -21,6 +21,8 @@ export interface LiteratureSearch {
   exclude?: string[];
   /** How many of the results may be the library's. By default, half. */
   fromLibrary?: number;
+  /** Shared by several searches, it spares each the wait for a service that is down. */
+  literature?: Literature;
 }
 
 export interface Findings extends Queries {
@@ -82,19 +84,14 @@ async function searchOutside(literature: Literature, adviser: Adviser, wish: Wis
 
 /**
  * Searches the library and the scholarly services, and posts nothing. Throws `no_topic`, and `source_unavailable`
- * when nothing was found and no service but a fallback answered, so an empty list is never an outage.
+ * when nothing was found while several services were down. Tell the person of any that are `unanswered`.
  */
 export async function findLiterature(turn: Turn, search: LiteratureSearch): Promise<Findings> {
   const { limit, exclude = [], fromLibrary = Math.ceil(limit / 2) } = search;
   const wish = { ...readWish(search.question, turn.services.now()), ...search.wish };
-  if (!/[\p{L}\p{N}]/u.test(wish.topic) && wish.authors.length === 0) {
-    throw new CarrelError("no_topic", literatureWords.whatToSearch(turn.commandLine("search")));
-  }
-  if (wish.from && wish.until && wish.from > wish.until) {
-    throw new CarrelError("bad_dates", literatureWords.backwardDates(wish.from, wish.until));
-  }
+  checkWish(wish, turn.commandLine("search"));
   const adviser = new Adviser(turn);
-  const literature = turn.services.sources.literature(turn.signal);
+  const literature = search.literature ?? turn.services.sources.literature(turn.signal);
   const plan = await queriesFor(wish.topic, adviser);
   // In steps, so that the next page of a search is already in the cache.
   const most = Math.min(

@@ -3,7 +3,7 @@ import { groupSamePapers, type Listing, mergeListings } from "../../sources/list
 import type { Ranking } from "../../sources/literature.ts";
 import { wordsOf } from "../../sources/title-match.ts";
 import { type Found, foundOutside } from "./found.ts";
-import { spelledOut } from "./glossary.ts";
+import { byGlossary, spelledOut } from "./glossary.ts";
 import type { Wish } from "./wish.ts";
 
 /** A result is close when it has this share of one query's words. */
@@ -18,12 +18,13 @@ const termSet = (text: string): Set<string> => new Set(termsOf(`${text} ${spelle
 
 /** The share of its words that the text has, for the query that it fits best. */
 export function shareOfWords(queries: string[], text: string): number {
+  if (queries.length === 0) return 0;
   const has = termSet(text);
   const shares = queries.map((query) => {
     const wanted = new Set(termsOf(spelledOut(query)));
     return wanted.size === 0 ? 1 : wanted.intersection(has).size / wanted.size;
   });
-  return Math.max(0, ...shares);
+  return Math.max(...shares);
 }
 
 /** "G. Hinton" and "Hinton, Geoffrey E." are Geoffrey Hinton, and "Anna Hinton" is not. */
@@ -36,10 +37,15 @@ function isPerson(asked: string, author: string): boolean {
 }
 
 /** Checked here, since services ignore or loosen filters. A paper with no date meets no wish for one. */
-export function meetsFilters({ authors, from, until }: Wish, { year, published, ...paper }: Listing): boolean {
+export function meetsFilters(
+  { authors, from, until, without = [] }: Wish,
+  { year, published, ...paper }: Listing,
+): boolean {
   const [first, last] = published ? [published, published] : year ? [`${year}-01-01`, `${year}-12-31`] : [];
   if (from && !(last && last >= from)) return false;
   if (until && !(first && first <= until)) return false;
+  const unwanted = without.map((topic) => byGlossary(topic).english || topic);
+  if (shareOfWords(unwanted, `${paper.title} ${paper.abstract ?? ""}`) === 1) return false;
   return authors.every((asked) => paper.authors.some((author) => isPerson(asked, author)));
 }
 

@@ -4,7 +4,8 @@ import { listPapers, type Shelved } from "../../library/shelf.ts";
 import { searchPapers } from "../../retrieval/index/library-search.ts";
 import { hasChinese } from "../../retrieval/terms.ts";
 import { CLOSE_SHARE, meetsFilters, shareOfWords } from "./fit.ts";
-import { type Found, listingOf } from "./found.ts";
+import { type Found, foundInLibrary, listingOf } from "./found.ts";
+import type { Viewer } from "./viewer.ts";
 import type { Wish } from "./wish.ts";
 
 /** Something in a library is always nearest, so a paper that lacks the words must be this near in meaning. */
@@ -45,4 +46,17 @@ export async function heldAmong(turn: Turn, results: Found[]): Promise<Map<Found
       return shelved ? [[result, shelved] as const] : [];
     }),
   );
+}
+
+/** The same results, with those that the scope holds marked as the library's. */
+export async function markHeld(
+  { turn, mayShow }: Viewer,
+  results: Found[],
+): Promise<{ papers: Found[]; held: Shelved[] }> {
+  const held = new Map([...(await heldAmong(turn, results))].filter(([, shelved]) => mayShow(shelved)));
+  const marked = results.map((result) => {
+    const shelved = held.get(result);
+    return shelved ? foundInLibrary(shelved, result) : result;
+  });
+  return { papers: marked, held: [...held.values()] };
 }

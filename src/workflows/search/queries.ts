@@ -13,13 +13,15 @@ const VAGUE =
 export interface Queries {
   queries: string[];
   /** Set when a Chinese topic was put into English with no model. */
-  glossary?: { untranslated: string[] };
+  glossary?: ReturnType<typeof byGlossary>;
 }
 
 /** The words of a text that a search can use, as they were written. */
 export function keywords(text: string): string[] {
   const words = text.match(/[\p{L}\p{N}](?:[\p{L}\p{N}\p{M}'+.-]*[\p{L}\p{N}\p{M}+])?/gu) ?? [];
-  const telling = words.map((word) => word.replace(/'s$/, "")).filter((word) => termsOf(word).length > 0);
+  const telling = words
+    .map((word) => word.replace(/'s$/, ""))
+    .filter((word, at) => termsOf(word).length > 0 || (at > 0 && /^[A-HJ-Z]$/.test(word)));
   const sharp = telling.filter((word) => !VAGUE.test(word));
   const kept = sharp.length >= FEWEST_WORDS ? sharp : telling.length > 0 ? telling : words;
   return [...new Set(kept)].slice(0, MOST_WORDS);
@@ -30,7 +32,9 @@ export async function queriesFor(topic: string, adviser: Adviser): Promise<Queri
   if (advised.length > 0) return { queries: advised };
   if (!hasChinese(topic)) return { queries: [keywords(topic).join(" ")] };
   const { english, untranslated } = byGlossary(topic);
-  return { queries: [keywords(english || topic).join(" ")], glossary: { untranslated } };
+  // What the glossary lacks may be the heart of the topic, so the Chinese is searched for as well.
+  const wordings = [english, untranslated.length > 0 ? topic : ""].filter(Boolean);
+  return { queries: wordings.map((text) => keywords(text).join(" ")), glossary: { english, untranslated } };
 }
 
 /** A second query, made with no model: abbreviations spelled out, or else without the words that results lack most. */

@@ -1,3 +1,5 @@
+import { CarrelError } from "../../errors.ts";
+import { literatureWords } from "../../wording/search.ts";
 import { type Days, takeDays } from "./dates.ts";
 
 /** What a question asks of the literature, as code reads it. It is stored, so it keeps its form. */
@@ -7,6 +9,8 @@ export interface Wish extends Days {
   authors: string[];
   order?: "newest" | "cited";
   count?: number;
+  /** Topics that are not wanted. */
+  without?: string[];
 }
 
 const LONGEST_QUESTION = 500;
@@ -26,7 +30,7 @@ const AUTHORS = [
   String.raw`作者(?:是|为|[:：])? ?(${NAMES}|(?:(?!的)\p{sc=Han}){2,3})`,
   String.raw`(?<=^\s*|\b(?:${anyCase(WORKS)}) +)by (${NAMES}|[\p{L}'’-]+(?: [\p{L}'’-]+)??${CLAUSE_END})(?: et al\.?)?`,
   String.raw`(?:\b(?:by|from) )?(${NAME}) et al\b\.?`,
-  String.raw`(?<=^\s*|\b[a-z]+ |\b(?:Find|Show|List|Search) )(?!Find|Show|List|Search)(${NAME})['’]s(?= (?:(?:recent|latest|new) )?(?:${PAPERS}|work)\b)`,
+  String.raw`(?<=^\s*|\b[a-z]+ |\b(?:Find|Show|List|Search) )(?!Find|Show|List|Search|Alzheimer|Parkinson|Huntington|Crohn)(${NAME})['’]s(?= (?:(?:recent|latest|new) )?(?:${PAPERS}|work)\b)`,
   String.raw`\b(?:has|have|did) (${NAME}) (?:written|write|published|publish)\b`,
   `(${NAME}) ?(?:等人|团队|写的|发表的)`,
   String.raw`(?<!(?:ed|[nw]n|en|lt|ade) +)\bby (?!\p{L}{2,}(?:ing|tion|sion|ment|ive|ic|al)\b|Design|Example|Step|Default)(${NAMES})${CLAUSE_END}`,
@@ -43,8 +47,8 @@ const COUNT = new RegExp(
 const OPENING = new RegExp(
   `^(?:(?:please|can you|could you|i(?:'m| am) looking for|i (?:want|need)|tell me|find|search(?= for| arxiv| the)|look (?:for|up)|show|get|give|list|me|us|` +
     `what(?:'s| is| are| was| were| has| have)?(?: been)?(?: (?:happened|happening|known|going on|done|published|written))?|which|(?:are|is) there|` +
-    `how (?:do(?:es)?|can|to|is|are)|why (?:do(?:es)?|is|are)|do(?:es)?|any(?:thing)?|some|a few|an?|the|good|${PAPERS}|arxiv|` +
-    String.raw`(?:research|work|studies|advances|progress|developments|trends|state of the art)(?= (?:on|in|about|into)\b)|on|about|in|into|for|of|regarding|related to|that)(?:[\s,:]+|$))+`,
+    `how (?:do(?:es)?|can|to|is|are)|why (?:do(?:es)?|is|are)|do(?:es)?|any(?:thing)?|some|a few|an?|the|good|(?:${PAPERS})(?! (?:reviews?|mills?|based))|arxiv|` +
+    String.raw`(?:research|work|studies|advances|progress|developments|trends|state of the art)(?= (?:on|in|about|into)\b)|on|about|in(?! (?:vi|si))|into|for|of|regarding|related to|that)(?:[\s,:]+|$))+`,
   "i",
 );
 const CLOSING = new RegExp(
@@ -52,7 +56,7 @@ const CLOSING = new RegExp(
   "i",
 );
 const CHINESE_FRAMING =
-  /^(?:请|帮我|给我|我想|想|麻烦|\s)*(?:搜索|搜|检索(?!增强)|查找|查|找)*(?:一下|一?[些几]篇?)?|有没有|有哪些|有什么|是什么|哪些|关于|有关|相关的|方面|领域|新?(?:研究)?进展|研究现状|发表|论文|文献|文章|的研究|[的吗呢吧]/g;
+  /^(?:请|帮我|给我|我想|麻烦|\s|搜索(?!引擎|算法|空间)|搜(?!索)|查找|查(?![询重])|找|一下|一些|几篇)+|有没有|有哪些|有什么|是什么|哪些|关于|有关|相关的|方面|领域|新?(?:研究)?进展|研究现状|发表|论文|文献|文章|的研究|(?<!目)的|[吗呢吧]$/g;
 
 function takeAuthors(text: string): { authors: string[]; rest: string } {
   for (const pattern of AUTHORS) {
@@ -75,4 +79,11 @@ export function readWish(question: string, now: Date): Wish {
   const unframed = tidy(unordered.replace(COUNT, " ").replace(CHINESE_FRAMING, " "));
   const topic = tidy(unframed.replace(OPENING, "").replace(CLOSING, ""));
   return { topic, authors, ...dated.days, ...(order && { order }), ...(count > 0 && { count }) };
+}
+
+export function checkWish({ topic, authors, from, until }: Wish, command: string): void {
+  if (!/[\p{L}\p{N}]/u.test(topic) && authors.length === 0) {
+    throw new CarrelError("no_topic", literatureWords.whatToSearch(command));
+  }
+  if (from && until && from > until) throw new CarrelError("bad_dates", literatureWords.backwardDates(from, until));
 }

@@ -1,0 +1,70 @@
+import { type Block, type Button, bold, context, link, paragraph } from "../../chat/cards.ts";
+import type { Turn } from "../../chat/turn.ts";
+import { shortened } from "../../citations/render.ts";
+import type { Action } from "../../commands/command.ts";
+import { dayOf } from "../../library/periods.ts";
+import { agentWords } from "../../wording/agent.ts";
+import { literatureWords as words } from "../../wording/search.ts";
+import { byline } from "../read/paper-card.ts";
+import type { Target } from "../read/reading.ts";
+import { startReading } from "../read/start.ts";
+import type { Found } from "./found.ts";
+
+const TITLE_CHARACTERS = 200;
+const VENUE_CHARACTERS = 60;
+
+export const readResultAction: Action<Target> = {
+  name: "search.read",
+  run: (turn, target) => startReading(turn, [target], ""),
+};
+
+export function resultLine(turn: Turn, paper: Found, number: number, marksLibrary = true): Block {
+  const { url, arxivId, citationCount, retracted, paperId } = paper;
+  const title = shortened(paper.title, TITLE_CHARACTERS);
+  const venue = paper.venue ? shortened(paper.venue, VENUE_CHARACTERS) : arxivId && "arXiv";
+  const facts = [
+    byline(turn, { ...paper, venue }),
+    arxivId && !/arxiv/i.test(venue ?? "") && turn.say(words.alsoOnArxiv),
+    citationCount !== undefined && turn.say(words.citations(citationCount)),
+    marksLibrary && paperId && turn.say(words.inLibrary),
+  ].filter(Boolean);
+  const warning = retracted ? [bold(turn.say(words.retracted)), " "] : [];
+  return paragraph(
+    `${number}. `,
+    ...warning,
+    url ? link(title, url) : bold(title),
+    ...facts.map((fact) => ` · ${fact}`),
+  );
+}
+
+export function readButtons(turn: Turn, papers: Found[]): Promise<Button[]> {
+  return Promise.all(
+    papers.map(({ target }, at) =>
+      turn.button({
+        label: agentWords.readNumber(at + 1),
+        action: readResultAction,
+        data: target,
+        fileIds: "fileId" in target ? [target.fileId] : undefined,
+      }),
+    ),
+  );
+}
+
+export function resultJson(paper: Found) {
+  const { title, authors, abstract, venue, published, arxivId, doi, url, paperId, sources, close } = paper;
+  const { year = null, citationCount = null, retracted = false } = paper;
+  const ids = { arxivId, doi, url, paperId };
+  return { title, authors, year, published, venue, citationCount, retracted, ...ids, abstract, sources, close };
+}
+
+export function outageBlocks(turn: Turn, unanswered: string[], cachedAt: Date | undefined): Block[] {
+  if (unanswered.length === 0) return [];
+  const sentences = [
+    words.unanswered(unanswered),
+    ...(unanswered.includes("OpenAlex") ? [words.retractionsUnchecked] : []),
+    ...(cachedAt ? [words.fromCache(dayOf(cachedAt))] : []),
+  ];
+  // One service's silence is usual, and another stands in for it.
+  const show = unanswered.length > 1 ? paragraph : context;
+  return [show(sentences.map((sentence) => turn.say(sentence)).join(" "))];
+}
