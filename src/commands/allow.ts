@@ -73,7 +73,15 @@ export const deny: Command = {
     if (keys.length === 0) return list(turn);
     const fixed = keys.find((key) => settings.CARREL_ALLOW.includes(key));
     if (fixed) throw new CarrelError("allowed_by_setting", accessWords.allowedBySetting(fixed));
-    await allowances(db).deleteMany({ _id: { $in: keys } });
-    return turn.reply(accessWords.denied(keys, await revokeUnserved(turn.services)));
+    const named = { _id: { $in: keys } };
+    const listed = await allowances(db).distinct("_id", named);
+    // A mistyped id must not leave the operator thinking that someone is shut out.
+    const unknown = keys.filter((key) => !listed.includes(key));
+    if (unknown.length === 0) await allowances(db).deleteMany(named);
+    // Also when run again after a crash, by which time the ids are gone.
+    const revoked = await revokeUnserved(turn.services);
+    if (unknown.length > 0)
+      throw new CarrelError("not_found", accessWords.notOnList(unknown, turn.commandLine("allow")));
+    return turn.reply(accessWords.denied(keys, revoked));
   },
 };

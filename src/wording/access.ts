@@ -18,6 +18,10 @@ export const accessWords = {
     en: `No longer allowed: ${keys.join(", ")}. Their papers are kept.${tokens > 0 ? ` I revoked ${count(tokens, "API token")}.` : ""}`,
     zh: `已取消允许：${keys.join("、")}。其论文仍会保留。${tokens > 0 ? `已撤销 ${tokens} 个 API 令牌。` : ""}`,
   }),
+  notOnList: (keys: string[], allow: string): Phrase => ({
+    en: `Not on the list: ${keys.join(", ")}. The list is unchanged; \`${allow}\` shows it.`,
+    zh: `不在名单上：${keys.join("、")}。名单未作更改，可用 \`${allow}\` 查看。`,
+  }),
   allowedBySetting: (key: string): Phrase => ({
     en: `${key} is in CARREL_ALLOW. Take it out of that setting, and restart Carrel.`,
     zh: `${key} 写在 CARREL_ALLOW 中。请从该设置中删除，然后重启 Carrel。`,

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { startCarrel } from "../support/carrel.ts";
 import { runCarrel, tempFolder } from "../support/cli.ts";
 import { startDiscord } from "../support/discord/start-discord.ts";
-import { isNote, textOf } from "../support/lab.ts";
+import { isNote, startLab, textOf } from "../support/lab.ts";
 import { samplePaper } from "../support/pdf-fixtures.ts";
 import { startSlack } from "../support/slack/start-slack.ts";
 import { startTelegram } from "../support/telegram/start-telegram.ts";
@@ -37,6 +37,17 @@ test.each([
   await chat.press({ user: chat.stranger, message: note, label: "Save" });
   await carrel.idle();
   expect(await carrel.services.db.collection("reviews").countDocuments()).toBe(0);
+});
+
+test("deny says so when an id was never allowed, and changes nothing", async () => {
+  const { carrel, command, dm, admin, rows } = await startLab({ model: null });
+  await command("help", "", dm(admin));
+  await carrel.services.db.collection("people").updateOne({}, { $push: { accounts: "terminal:operator" } });
+  const operate = async (name, text) => textOf(await command(name, text, dm(admin)));
+  await operate("allow", "telegram:1");
+  expect(await operate("deny", "telegram:1 telegram:2")).toContain("Not on the list: telegram:2.");
+  expect(await rows("allowances")).toHaveLength(1);
+  expect(await operate("deny", "telegram:1")).toContain("No longer allowed");
 });
 
 test("link merges two libraries once, while a badly set up platform stops neither", async () => {
