@@ -3,7 +3,7 @@ import { apiClient, form } from "../adapters/http/setup.ts";
 import { startCarrel } from "../support/carrel.ts";
 import { startDiscord } from "../support/discord/start-discord.ts";
 import { freePort } from "../support/driver.ts";
-import { ARXIV_ID, isNote, textOf } from "../support/lab.ts";
+import { ARXIV_ID, isNote, startLab, textOf } from "../support/lab.ts";
 import { passwordPdf, SAMPLE, samplePaper } from "../support/pdf-fixtures.ts";
 import { honestReply } from "../support/scripted-model.ts";
 import { startSlack } from "../support/slack/start-slack.ts";
@@ -148,4 +148,17 @@ test.each([
   expect(textOf(chat.messages().filter(({ channel }) => channel === chat.channel))).not.toContain(`:${chat.stranger}`);
   expect(textOf(await tell(operator, `deny ${platform}:${chat.stranger}`))).toContain("I revoked 1 API token");
   expect([(await staying.get("/v1/library")).http, (await leaving.get("/v1/library")).http]).toEqual([200, 401]);
+});
+
+test("being forgotten does not refill the day's budget", async () => {
+  const { carrel, say, dm, rows, colleague } = await startLab({ env: { CARREL_DAILY_TOKENS: "50000" } });
+  await say(`read ${ARXIV_ID}`, dm());
+  await carrel.services.db.collection("modelUsage").updateOne({}, { $set: { inputTokens: 50_000 } });
+  await say("forget me confirm", dm());
+  expect(await rows("modelUsage")).toEqual([]);
+  carrel.model.calls.length = 0;
+  expect(textOf(await say(`read ${ARXIV_ID} in 40 words`, dm()))).toMatch(/50,?000/);
+  expect(carrel.model.calls).toEqual([]);
+  await say(`read ${ARXIV_ID} in 30 words`, dm(colleague));
+  expect(carrel.model.calls).not.toEqual([]);
 });

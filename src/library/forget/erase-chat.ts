@@ -7,7 +7,7 @@ import { posts } from "../../chat/outbox.ts";
 import { receivedEvents } from "../../chat/received.ts";
 import { linkCodes } from "../../commands/link.ts";
 import { forgetModelReplies } from "../../models/saved-replies.ts";
-import { modelUsage } from "../../models/usage.ts";
+import { forgetUsage } from "../../models/usage.ts";
 import { forgetThreads } from "../../storage/checkpoints.ts";
 import { forgetRates } from "../../storage/pacer.ts";
 import { type Footprint, NOBODY } from "./footprint.ts";
@@ -21,7 +21,7 @@ export async function eraseRequests(db: Db, { personIds, accounts }: Footprint, 
   await intents(db).deleteMany({ $or: [{ onlyFor: theirs }, { awaitedFrom: theirs }, ...offered] });
   // The thread of a note has the id of its asker in the middle.
   await forgetThreads(db, new RegExp(`\\|${anyOf(personIds)}\\|`));
-  await modelUsage(db).deleteMany({ personId: theirs });
+  await forgetUsage(db, personIds);
   await conversations(db).updateMany({ speakers: theirs }, { $pullAll: { speakers: personIds } });
   await linkCodes(db).deleteMany({ $or: [{ personId: theirs }, { "used.personId": theirs }] });
   await strangersTold(db).deleteMany({ _id: { $in: accounts } });
