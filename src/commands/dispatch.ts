@@ -10,7 +10,7 @@ import { accessWords } from "../wording/access.ts";
 import { chatWords } from "../wording/chat.ts";
 import type { Command, CommandInput } from "./command.ts";
 import { isLinkCode, link } from "./link.ts";
-import { routeMessage } from "./messages.ts";
+import { routeMessage, routeSeveral } from "./messages.ts";
 import { commandIn, isAddressed } from "./recognise.ts";
 
 /** What Carrel has decided to do about an event. The name says why, in the log. */
@@ -67,6 +67,8 @@ async function route(turn: Turn, arrival: Arrival): Promise<Route | undefined> {
   if (!offersCode && !(await isServed(turn.services, turn.request.personId, arrival.place)))
     return strangerRoute(turn, arrival);
   if (found) {
+    const several = await routeSeveral(turn, event);
+    if (several) return several;
     return commandRoute(turn, found.name, found.command, {
       text: found.text,
       files: "files" in event ? event.files : [],

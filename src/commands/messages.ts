@@ -1,12 +1,14 @@
 import { awaitedReply, stopAwaitingReply } from "../chat/buttons.ts";
 import { addSpeaker, type Conversation, updateConversation } from "../chat/conversations.ts";
-import { conversationKey, type MessageEvent } from "../chat/events.ts";
+import { type ChatEvent, conversationKey, type MessageEvent } from "../chat/events.ts";
 import { isGreeting, isPleasantry } from "../chat/language.ts";
 import type { Arrival } from "../chat/received.ts";
 import type { Turn } from "../chat/turn.ts";
 import { barePaperLinks } from "../sources/references.ts";
 import { chatWords } from "../wording/chat.ts";
 import { errandIn, startErrand } from "../workflows/agent/job.ts";
+import { asksSeveral } from "../workflows/agent/rules.ts";
+import { tools } from "../workflows/agent/tools.ts";
 import { askInConversation } from "../workflows/converse/ask.ts";
 import { isPdf, offerLinks, takeUploads } from "../workflows/read/offers.ts";
 import { readingTag, startReading } from "../workflows/read/start.ts";
@@ -39,6 +41,13 @@ async function awaitedRoute(turn: Turn, event: MessageEvent): Promise<Route | un
 async function isAboutPapers(turn: Turn, conversation: Conversation | null): Promise<boolean> {
   if (conversation?.focus?.length) return true;
   return (await turn.services.queue.countOpen([readingTag(conversationKey(turn.request.place))])) > 0;
+}
+
+/** A message that starts with a command's name, but asks for more than that command does, is the agent's. */
+export async function routeSeveral(turn: Turn, event: ChatEvent): Promise<Route | undefined> {
+  if (event.kind !== "message" || event.files.length > 0 || !asksSeveral(tools, event.text)) return undefined;
+  const errand = await errandIn(turn, event.text.trim());
+  return errand && { name: "errand", run: () => startErrand(turn, errand) };
 }
 
 /** What to do about a message that is no command. Most talk between people gets no route at all. */

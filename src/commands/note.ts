@@ -14,7 +14,7 @@ export const note: Command = {
   summary: summaries.note,
   usage: "[PAPER]",
   takesPaper: true,
-  meantBy: (text) => !/^that\b/i.test(text) && !isQuestion(text),
+  meantBy: (text) => !/^(?:that|down)\b/i.test(text) && !isQuestion(text),
   async run(turn, { text }) {
     const shelved = await namedPaper(turn, text);
     const fileIds = shelved.files.map(({ fileId }) => fileId);

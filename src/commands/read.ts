@@ -6,6 +6,9 @@ import { summaries } from "../wording/summaries.ts";
 import { startReading } from "../workflows/read/start.ts";
 import type { Command } from "./command.ts";
 
+const POINTS_WITHIN = /^(?:the|this|that|it|its|me|my|one|an?|some|section|page)\b/;
+const NUMBERED_PART = /^(?:section|sec|page|table|figure|fig|equation|eq|reference)\.? ?\d/i;
+
 export const read: Command = {
   name: "read",
   summary: summaries.read,
@@ -13,8 +16,7 @@ export const read: Command = {
   takesFile: true,
   takesPaper: true,
   // "read the method section again" is about the paper at hand, while "read The Bitter Lesson" names one.
-  meantBy: (text) =>
-    findPaperRefs(text).length > 0 || !/^(the|this|that|it|its|me|my|one|an?|some|section|page)\b/.test(text),
+  meantBy: (text) => findPaperRefs(text).length > 0 || !(POINTS_WITHIN.test(text) || NUMBERED_PART.test(text)),
   async run(turn, { text, files }) {
     // Autocomplete gives a paper's id in the library, which is no reference that the outside world knows.
     const [id = "", ...words] = text.split(/\s+/);

@@ -63,3 +63,11 @@ export function triage(tools: Tool[], given: Omit<Situation, "earlier">): Triage
   }
   return calls.length > 0 && skipped[0] !== first ? { by: "rules", calls, skipped } : { by: "question" };
 }
+
+/** "Read X and save a note" starts like a command, but no one command does all of it. */
+export function asksSeveral(tools: Tool[], message: string): boolean {
+  const found = triage(tools, { message, hasFocus: false, hasModel: false });
+  const [first, ...later] = found.by === "rules" ? found.calls : [];
+  // `read` itself takes a question or a wish about its paper.
+  return later.some(({ tool }) => tool !== first?.tool && tool !== "search_library");
+}

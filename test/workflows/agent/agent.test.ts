@@ -45,6 +45,13 @@ test("with no model, rules search, read and offer to save, and only the asker's 
   expect(await rows("ownNotes")).toEqual([]);
   await press((await say("save a note on the dusk paper: check the seeds", dm()))[0], "Save note");
   expect(await ask("search my notes for seeds")).toMatch(/not from a paper:[\s\S]*check the seeds/);
+
+  carrel.papers.fail("arxiv-api", 503, 0);
+  const several = await say(`read ${ARXIV_ID} with an eye on latency and save a 40-word note`, dm());
+  expect(several.at(-1).buttons).toContain("Save note");
+  expect((await rows("notes")).at(-1).instruction).toBe("with an eye on latency 40 words");
+  expect((await say("note down: try a larger batch", dm()))[0].buttons).toContain("Save note");
+  expect(await ask("read Section 1")).toMatch(/Introduction[\s\S]+\(p\. 1\)/);
 });
 
 test("a model plans only what rules cannot, mends its arguments, and is bounded", async () => {

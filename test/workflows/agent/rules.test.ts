@@ -2,7 +2,7 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { CarrelError } from "../../../src/errors.ts";
 import { evaluate } from "../../../src/workflows/agent/arithmetic.ts";
-import { triage } from "../../../src/workflows/agent/rules.ts";
+import { asksSeveral, triage } from "../../../src/workflows/agent/rules.ts";
 import { tools } from "../../../src/workflows/agent/tools.ts";
 
 const route = (message, given = {}) => triage(tools, { message, hasFocus: true, hasModel: true, ...given });
@@ -43,6 +43,17 @@ test("a clause that no rule knows goes to the model, or is said to be left out",
   const message = "find papers on pruning and compare them";
   expect(route(message)).toEqual({ by: "model" });
   expect(route(message, { hasModel: false })).toMatchObject({ by: "rules", skipped: ["compare them"] });
+});
+
+test.each([
+  ["read 1706.03762 and save a 50-word note", true],
+  ["read The Bitter Lesson, then show its outline", true],
+  ["read 1706.03762 and 1810.04805", false],
+  ["read 1706.03762 and summarise it", false],
+  ["read 1706.03762 and tell me which optimizer it uses", false],
+  ["library note slow, and read it again", false],
+])("%s is more than one command: %s", (message, expected) => {
+  expect(asksSeveral(tools, message)).toBe(expected);
 });
 
 test("the calculator follows precedence, and takes nothing but arithmetic", async () => {

@@ -6,8 +6,9 @@ import { Turn } from "../../../chat/turn.ts";
 import { CarrelError } from "../../../errors.ts";
 import { notes } from "../../../library/notes.ts";
 import { filesToRead, papersByKey } from "../../../library/shelf.ts";
-import { findPaperRefs, refKey } from "../../../sources/references.ts";
+import { findPaperRefs, parseReadRequest, refKey } from "../../../sources/references.ts";
 import { agentWords } from "../../../wording/agent.ts";
+import { partsNamed } from "../../ask/parts.ts";
 import { noteBlocks, noteCitations, summarySpans } from "../../note/render.ts";
 import { wishesOf } from "../../note/wishes.ts";
 import { titleSpan } from "../../read/paper-card.ts";
@@ -20,12 +21,15 @@ import { WANTS_NOTE } from "./save-note.ts";
 
 const LOOK_AGAIN_MS = 100;
 const READING = /^(?:read|summari[sz]e|阅读|读一?下|读读|读|总结)\s*/i;
+const READS_TITLE = /^[Rr]ead ["“\p{Lu}]/u;
 const PLACES = [/first|top|best|newest|latest|^one|^it$|^a paper|一篇|最新|它/i, /second|第[二2]/i, /third|第[三3]/i];
 
 function lengthIn(message = ""): string {
   const { words } = wishesOf(message, "en");
   return words ? `${words} words` : "";
 }
+
+const wishIn = (request: string): string => parseReadRequest(request).instruction;
 
 /** Design rule 6: what is fetched was named by the person or listed by a search, never by a paper's text. */
 async function targetOf(use: ToolUse, name: string): Promise<Target> {
@@ -66,13 +70,16 @@ export const readPaper = defineTool({
     if (instruction && WANTS_NOTE.test(clause)) return { instruction };
     if (!READING.test(clause)) return undefined;
     const what = clause.replace(READING, "");
-    if (findPaperRefs(what).length === 1) return { paper: what, instruction };
+    if (findPaperRefs(what).length === 1)
+      return { paper: what, instruction: lengthIn(what) ? wishIn(what) : `${wishIn(what)} ${instruction}`.trim() };
+    if (READS_TITLE.test(clause) && partsNamed(what).length === 0) return { paper: what, instruction };
     const place = PLACES.findLastIndex((words) => words.test(what));
     return earlier.length > 0 && place >= 0 ? { paper: String(place + 1), instruction } : undefined;
   },
   async run(use, { paper, instruction }) {
     const { turn } = use;
-    const wish = instruction && inOwnWords(use, instruction) ? instruction : lengthIn(use.message);
+    const length = lengthIn(use.message);
+    const wish = instruction && inOwnWords(use, instruction.replace(length, "")) ? instruction : length;
     const requestId = await readAndWait(use, await targetOf(use, paper), wish);
     const [{ db }, scope] = [turn.services, await turn.scope()];
     const stored = await notes(db).findOne({ owners: scope.home, requestId });

@@ -41,6 +41,9 @@ async function offerReadingNote({ turn }: ToolUse, shelved: Shelved): Promise<Ou
   return { card: { blocks: [paragraph(titleSpan(shelved))] }, papers: [shelved], confirmation };
 }
 
+/** With several papers under discussion, a note that names none is kept on none. */
+const onlyIfOne = (papers: Shelved[]): Shelved[] => (papers.length === 1 ? papers : []);
+
 const squeezed = (text: string): string => text.toLowerCase().replace(/[\s\p{P}]+/gu, "");
 
 export const saveNote = defineTool({
@@ -68,7 +71,7 @@ export const saveNote = defineTool({
     // A model's own words on a paper have not been checked, and would be kept as the person's.
     if (message !== undefined && !squeezed(message).includes(squeezed(text)))
       throw new CarrelError("bad_arguments", agentWords.notTheirWords);
-    const papers = paper ? [await paperCalled(use, paper)] : (await papersCalled(use, "")).slice(-1);
+    const papers = paper ? [await paperCalled(use, paper)] : onlyIfOne(await papersCalled(use, ""));
     const blocks: Block[] = [{ kind: "quote", spans: [text] }, ...papers.map((one) => paragraph(titleSpan(one)))];
     const data = { text, paperId: papers[0]?.paper._id, key: `${turn.request.id} ${label}` };
     const confirmation = { question: turn.say(agentWords.saveOwnNote), action: keepNoteAction, data };
