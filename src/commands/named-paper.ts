@@ -3,6 +3,7 @@ import { CarrelError } from "../errors.ts";
 import { papersNamed, type Shelved } from "../library/shelf.ts";
 import { libraryWords } from "../wording/library.ts";
 import { papersInFocus } from "../workflows/converse/ask.ts";
+import { papersDescribed } from "../workflows/converse/pointed-papers.ts";
 
 const MOST_LISTED = 5;
 
@@ -21,6 +22,8 @@ export async function namedPaper(turn: Turn, text: string): Promise<Shelved & { 
     ? await papersNamed(turn.services.db, await turn.scope(), name)
     : { found: await papersInFocus(turn), exact: turn.request.place.thread !== undefined };
   if (found.length > 0) return { ...onlyOne(found), exact };
+  const described = name ? await papersDescribed(turn, name) : [];
+  if (described.length > 0) return { ...onlyOne(described), exact: false };
   const library = turn.commandLine("library");
   throw new CarrelError("not_found", name ? libraryWords.notHere(library) : libraryWords.whichPaper(library));
 }

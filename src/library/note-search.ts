@@ -110,14 +110,19 @@ export async function searchNotes(db: Db, scope: Scope, query: string, search: N
   const index = indexTerms(terms);
   const scores = index.scores(new Map(wanted.map((term) => [term, 1])));
   const matched = (present: string[] = []): number => wanted.filter((term) => present.includes(term)).length;
-  const best = all
+  const lineShare = (line: string): number => matched(termsOf(line)) / wanted.length;
+  const hits = all
     .map((note, at) => ({ note, score: scores[at] ?? 0, share: matched(terms[at]) / wanted.length }))
     .filter(({ share }) => share >= LEAST_SHARE_MATCHED)
     .sort((a, b) => b.score - a.score)
-    .slice(0, limit);
-  const hits = best.map(({ note }) => {
-    const [excerpt = ""] = note.text.split("\n").toSorted((a, b) => matched(termsOf(b)) - matched(termsOf(a)));
-    return { ...note, excerpt };
-  });
+    .values()
+    .map(({ note }) => {
+      const [excerpt = ""] = note.text.split("\n").toSorted((a, b) => lineShare(b) - lineShare(a));
+      return { ...note, excerpt };
+    })
+    // Every paper has an unreviewed note, and most of them have some word of any query.
+    .filter(({ kind, excerpt }) => kind !== "unreviewed" || lineShare(excerpt) > LEAST_SHARE_MATCHED)
+    .take(limit)
+    .toArray();
   return withPapers(db, scope, hits);
 }

@@ -48,11 +48,11 @@ export const noteWords = {
   },
   extracts: {
     en: "Extracts: the paper's own sentences, chosen without a model.",
-    zh: "摘录：以下是论文原句，未经模型挑选或改写。",
+    zh: "摘录：均为论文原句，未经语言模型挑选或改写。",
   },
   translatedExtracts: {
     en: "Extracts: the paper's own sentences, with a model's translation.",
-    zh: "摘录：以下是论文原句及模型的译文。",
+    zh: "摘录：论文原句及模型的译文。",
   },
   setback: (setback: Setback): Phrase => ({
     en: `${SETBACKS[setback].en}, so its text is not shown. Press Redo to try again.`,
@@ -117,6 +117,10 @@ export const answerWords = {
   byWords: {
     en: "This search matched words only. Asking in the paper's own terms and language may find more.",
     zh: "本次检索只比对了字词。用论文自身的术语和语言提问，或许能找到更多。",
+  },
+  bySentences: {
+    en: "I looked only for a sentence that answers directly. Asking another way may find more.",
+    zh: "我只查找了能直接回答的句子。换一种问法，或许能找到更多。",
   },
   byPassages: {
     en: "The model read the passages that best match the question, not all of the text.",

@@ -6,7 +6,7 @@ import { catalogue } from "../../src/library/papers.ts";
 import { papersByKey } from "../../src/library/shelf.ts";
 import { indexFile } from "../../src/retrieval/index/library-search.ts";
 import { ARXIV_ID, isNote, startLab, textOf } from "../support/lab.ts";
-import { SAMPLE } from "../support/pdf-fixtures.ts";
+import { SAMPLE, samplePaper } from "../support/pdf-fixtures.ts";
 import { honestReply } from "../support/scripted-model.ts";
 
 const DAY_MS = 86_400_000;
@@ -58,6 +58,9 @@ test("months later, a direct chat finds the paper that is meant, or asks", async
   expect(both).toContain("six layers");
   expect(both).toContain("twelve layers");
   expect((await ask("what did the quantum gravity paper find?")).text).toContain("no paper here that fits");
+  // Each of the two papers in focus has one of these words.
+  expect((await ask("what did that softmax twelve paper find?")).text).toMatch(/Which paper|no paper here that fits/);
+  expect((await ask("note the speech decoder paper")).text).not.toContain("no such paper");
 
   const { paperId } = (await rows("turns")).find(({ question }) => question.includes("temperature did")).answer
     .claims[0].citations[0];
@@ -86,6 +89,9 @@ test("ratings steer a redo and the thread, the cache keeps to its scope, and all
   await ask("What batch size did they use?", dm());
   expect(calls()).toHaveLength(3);
   expect(textOf(await press(answer, "Verify"))).toContain("Not shown by its quote");
+  const checked = await ask("verify note", { thread, mention: true });
+  expect(checked.text).toContain("Not shown by its quote");
+  expect(carrel.model.calls.at(-1).prompt.match(/The paper reports/g).length).toBeGreaterThan(1);
 
   const react = (added) => after(() => chat.react({ user: colleague, message: answer, emoji: "👍", added }));
   await react(true);
@@ -130,3 +136,32 @@ test("an answer about a file that is removed meanwhile is neither posted nor kep
   expect(said).not.toContain("256");
   for (const name of ["turns", "answerCache"]) expect(await lab.rows(name), name).toEqual([]);
 });
+
+test("with no model, a redo gives other sentences or papers, a silent paper offers the library, and ratings go with their file", async () => {
+  const { drop, say, press, command, dm, rows } = await startLab({ model: null });
+  const enzymes = ["The hidden enzyme is called quokkase here.", "The hidden enzyme breaks down at forty degrees."];
+  await drop("enzyme.pdf", await samplePaper({ title: "Enzymes at Work", extra: enzymes }), dm());
+  await command("read", ARXIV_ID, dm());
+  const ask = async (question) => (await say(question, dm())).at(-1);
+  async function redo(answer, reason) {
+    const [noted] = await press((await press(answer, "👎"))[0], reason);
+    return (await press(noted, "Redo")).at(-1);
+  }
+
+  const silent = await ask("What is the hidden enzyme called in this paper?");
+  expect(silent.text).not.toContain("quokkase");
+  const [widened] = await press(silent, "Search the library");
+  expect(widened.text).toContain(enzymes[0]);
+  expect((await redo(widened, "Missed something")).text).not.toContain(enzymes[0]);
+
+  const offer = await redo(await ask(`ask --paper ${ARXIV_ID} What batch size did they use?`), "Wrong paper");
+  expect(offer.buttons).toEqual(["Enzymes at Work"]);
+  expect(textOf(await press(offer, "Enzymes at Work"))).toMatch(/From Enzymes at Work[\s\S]*256/);
+
+  expect((await ask("library search batch zebra")).text).not.toContain("unreviewed");
+
+  expect(await rows("feedback")).toHaveLength(2);
+  await command("remove", "enzyme.pdf", dm());
+  expect(await rows("feedback")).toMatchObject([{ kind: "wrong_paper" }]);
+  expect(JSON.stringify([await rows("turns"), await rows("intents")])).not.toMatch(/quokkase|Enzymes at Work/);
+}, 180_000);

@@ -47,6 +47,7 @@ export async function findAnswer(
     abstained: true,
     model: null,
     searched: sources.length > 0 && sources.every(({ role }) => role === "abstract") ? "abstract" : "all",
+    byMeaning: search.reranker !== undefined,
     someUnreadable: sources.some(({ document }) => document.pages.some(({ source }) => source === "unreadable")),
     papers: [...titles].map(([id, title]) => ({ id, title })).reverse(),
     dropped: 0,

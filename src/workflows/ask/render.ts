@@ -18,10 +18,11 @@ function abstention({ papers, searched, setback, missing }: Answer): Phrase {
 export function answerBlocks(answer: Answer, language: Language): Block[] {
   const { kind, claims, papers, setback, dropped, missing = [] } = answer;
   if (answer.abstained) {
+    const howSought = answer.byMeaning ? answerWords.bySentences : answerWords.byWords;
     return [
       paragraph(abstention(answer)[language]),
       ...smallPrint(language, [
-        kind === "extract" && !setback && missing.length === 0 && answerWords.byWords,
+        kind === "extract" && !setback && missing.length === 0 && howSought,
         kind === "model" && answer.searched === "passages" && answerWords.byPassages,
         answer.someUnreadable && answerWords.someUnreadable,
       ]),

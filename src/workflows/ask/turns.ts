@@ -12,6 +12,8 @@ export interface Answer {
   model: string | null;
   /** What was searched: all of the text, the passages that match, or abstracts alone. */
   searched: "all" | "passages" | "abstract";
+  /** Sentences were judged by their meaning, and not only by their words. */
+  byMeaning?: boolean;
   someUnreadable: boolean;
   /** The title of each paper that was asked, by its id. */
   papers: { id: string; title: string }[];

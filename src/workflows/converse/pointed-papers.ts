@@ -9,7 +9,7 @@ import { compares, fitsAnyPaper, keyTermsOf, withoutComparing } from "../ask/que
 import { distinctPapers, idsOf } from "./focus.ts";
 import { papersFitting, papersNamedIn, readDuring } from "./match-papers.ts";
 import { asksLibrary, type Mention, mentionsIn } from "./mentions.ts";
-import { bestPapers, MOST_FOUND, papersOn, termsLacking } from "./search-papers.ts";
+import { bestPapers, MOST_FOUND, papersOn, speakOf, termsLacking } from "./search-papers.ts";
 
 export interface Meant {
   papers: Shelved[];
@@ -42,6 +42,12 @@ export function wordingWithout(question: string, spans: string[], isSeveral: boo
   const subject = withoutComparing(rest).replace(/\s+/g, " ").trim();
   // "How do A and B differ?" is answered by what each sets out to do.
   return keyTermsOf(subject).length > 0 ? subject : "summary";
+}
+
+/** The papers whose records fit a command's words: "the S2ORC paper", "Sanh et al.", "the one from last week". */
+export async function papersDescribed(turn: Turn, description: string): Promise<Shelved[]> {
+  const [mention] = mentionsIn(description, new Date());
+  return mention ? papersFitting(await listPapers(turn.services.db, await turn.scope()), mention) : [];
 }
 
 /** By its record; then by the asker's own public papers and notes; last by its text, which may only give guesses. */
@@ -98,7 +104,7 @@ async function pointersIn(turn: Turn, question: string, focus: Shelved[]): Promi
     if (fit.length > 0) pointers.push({ ...mention, fit });
     if (fit.length > 0 || !mention.firm || library.length === 0) continue;
     // The paper in focus may be the one described, or may cite it.
-    if (focus.length > 0 && !mention.period && (await termsLacking(turn, focus, mention.words)).length === 0) continue;
+    if (focus.length > 0 && !mention.period && (await speakOf(turn, focus, mention.words))) continue;
     if (guesses.length > 0)
       return { candidates: distinctPapers(guesses), wording: wordingWithout(question, [mention.span], false) };
     throw new CarrelError("not_found", askWords.noSuchPaper(mention.span, turn.commandLine("library")));

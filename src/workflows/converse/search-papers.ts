@@ -49,3 +49,12 @@ export async function termsLacking(turn: Turn, papers: Shelved[], text: string):
   const isChinese = [...known].filter(hasChinese).length > known.size / 2;
   return keyTermsOf(text).filter((term) => !known.has(term) && hasChinese(term) === isChinese);
 }
+
+/** Whether one passage has all of a description's terms. Scattered over a paper, or over several, they describe nothing. */
+export async function speakOf(turn: Turn, papers: Shelved[], description: string): Promise<boolean> {
+  const passages = (await openPapers(turn, papers)).flatMap(passagesOf).map((passage) => new Set(termsAround(passage)));
+  const known = new Set(passages.flatMap((terms) => [...terms]));
+  const wanted = keyTermsOf(description).filter((term) => known.has(term));
+  const isTogether = passages.some((terms) => wanted.every((term) => terms.has(term)));
+  return isTogether && (await termsLacking(turn, papers, description)).length === 0;
+}

@@ -8,7 +8,7 @@ import { askWords } from "../../wording/ask.ts";
 import { compares, fitsAnyPaper, hasPronoun, keyTermsOf, leansBack } from "../ask/question.ts";
 import { latestTurn, papersOf } from "../ask/turns.ts";
 import { distinctPapers, papersById } from "./focus.ts";
-import { asksLibrary, identifiersIn, meansOnePaper, withoutLibrary } from "./mentions.ts";
+import { asksLibrary, identifiersIn, meansOnePaper, mentionsIn, withoutLibrary } from "./mentions.ts";
 import { type Meant, pointedPapers, type Unsure, wordingWithout } from "./pointed-papers.ts";
 import { bestPapers, MOST_FOUND, papersOn, termsLacking } from "./search-papers.ts";
 
@@ -92,5 +92,8 @@ export async function whichPapers(
   const isWider =
     asksLibrary(question) && !isAmongFocus && !meansOnePaper(question) && !/\bthey\b|\bcite|引用/i.test(question);
   if (focus.length === 0 || isWider) return withoutFocus(turn, question);
-  return fromFocus(turn, question, focus, conversation?.focusIsLoose ?? false);
+  const meant = await fromFocus(turn, question, focus, conversation?.focusIsLoose ?? false);
+  // A paper was described, and the one in focus may only cite it, so the answer says where it is from.
+  const isGuess = meant.by === "focus" && mentionsIn(question, new Date()).some(({ firm }) => firm);
+  return isGuess ? { ...meant, by: "name" } : meant;
 }
