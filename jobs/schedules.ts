@@ -1,4 +1,6 @@
 import { enqueueDigests, enqueueFeeds } from "../src/digests/due.ts";
+import { enqueueRoundups } from "../src/digests/watch/roundup.ts";
+import { enqueueWatch } from "../src/digests/watch/versions.ts";
 import type { Services } from "../src/services.ts";
 
 export interface Schedule {
@@ -12,4 +14,6 @@ export interface Schedule {
 export const schedules: Schedule[] = [
   { name: "arXiv feeds", cron: "* * * * *", enqueue: enqueueFeeds },
   { name: "digests", cron: "* * * * *", enqueue: enqueueDigests },
+  { name: "version watch", cron: "17 * * * *", enqueue: enqueueWatch },
+  { name: "round-ups", cron: "0,30 * * * *", enqueue: enqueueRoundups },
 ];

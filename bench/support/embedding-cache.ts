@@ -20,7 +20,7 @@ export async function cachedEncoders() {
   const settings = loadSettings(process.env);
   const encoders = createEncoders({ settings, log: { warn() {} }, show: console.error });
   const model = await encoders.embedder();
-  if (!model) return { ...encoders, model };
+  if (!model) return { model, uncached: encoders, close: encoders.close };
   const folder = join(settings.CARREL_CACHE_DIR, "bench-vectors");
   mkdirSync(folder, { recursive: true });
   const file = join(folder, `${fingerprint(model.id)}.txt`);
@@ -39,6 +39,6 @@ export async function cachedEncoders() {
     }
     return texts.map((text) => known.get(keyOf(text)));
   }
-  const cached = { ...model, embed };
-  return { ...encoders, model: cached, embedder: async () => cached };
+
+  return { model: { ...model, embed }, uncached: encoders, close: encoders.close };
 }

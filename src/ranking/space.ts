@@ -1,66 +1,82 @@
-import { dot, unitVector } from "../models/encoders/vectors.ts";
-import { type Features, TERM_BUCKETS } from "./features.ts";
+import { setImmediate as giveWay } from "node:timers/promises";
+import { unitVector } from "../models/encoders/vectors.ts";
+import { countTerms, isPair, type TermCounts, type Text } from "./features.ts";
+import { addSparse, type Sparse, sparseDot } from "./sparse.ts";
+import { amongTopics, findTopics } from "./topics.ts";
 
-/** A text as the learner weighs it. Each part has length 1, or is empty. */
+/** A text as the learner sees it. Each part has length 1, or is empty. */
 export interface Point {
-  columns: Int32Array;
-  values: Float32Array;
-  vector: Float32Array;
+  terms: Sparse;
+  topics: Float32Array;
+  /** Its embedding. */
+  vector?: Float32Array | undefined;
 }
 
-const NO_VECTOR = new Float32Array(0);
+/** Among fewer, topics are only the texts themselves over again. */
+const FEWEST_FOR_TOPICS = 150;
+const TEXTS_A_TURN = 200;
 
-/** Weighs terms and centres vectors by a body of texts, so that what they all share counts for little. */
+async function inTurns<Item>(items: readonly Item[], work: (item: Item) => unknown): Promise<void> {
+  for (const [at, item] of items.entries()) {
+    work(item);
+    if ((at + 1) % TEXTS_A_TURN === 0) await giveWay();
+  }
+}
+
+/** What a body of texts teaches without any vote: which terms are rare, and which go together. */
 export class Space {
-  readonly points: Point[];
-  readonly width: number;
-  readonly dimensions: number;
-  readonly #columnOf = new Int32Array(TERM_BUCKETS);
+  /** The body's own texts, in order. */
+  readonly points: Point[] = [];
+  readonly #columnOf = new Map<number, number>();
   readonly #rarity: number[] = [];
-  readonly #centre: Float32Array;
+  #topics: Float32Array[] = [];
 
-  constructor(texts: readonly Features[]) {
-    const found: number[] = [];
-    for (const { terms } of texts) {
-      for (const term of terms) {
-        const column = this.#columnOf[term] || found.push(0);
-        this.#columnOf[term] = column;
-        found[column - 1] = (found[column - 1] ?? 0) + 1;
-      }
+  private constructor() {}
+
+  /** Thousands of texts take seconds, so it lets other work run in between. */
+  static async of(texts: readonly Text[], { topics = true } = {}): Promise<Space> {
+    const space = new Space();
+    const found: TermCounts = new Map();
+    await inTurns(texts, (text) => {
+      for (const term of countTerms(text).keys()) found.set(term, (found.get(term) ?? 0) + 1);
+    });
+    for (const [term, count] of found) {
+      // Most pairs stand in one text only, and link it to no other. A lone word may be just what an interest names.
+      if (count === 1 && isPair(term)) continue;
+      space.#columnOf.set(term, space.#rarity.push(1 + Math.log((1 + texts.length) / (1 + count))) - 1);
     }
-    this.#rarity = found.map((count) => 1 + Math.log((1 + texts.length) / (1 + count)));
-    this.width = found.length;
-    this.dimensions = texts[0]?.vector?.length ?? 0;
-    this.#centre = new Float32Array(this.dimensions).map(
-      (_, at) => texts.reduce((sum, { vector }) => sum + (vector?.[at] ?? 0), 0) / (texts.length + 1),
-    );
-    this.points = texts.map((text) => this.place(text));
+    const rows: Sparse[] = [];
+    await inTurns(texts, (text) => rows.push(space.#weigh(text)));
+    if (topics && texts.length >= FEWEST_FOR_TOPICS) space.#topics = await findTopics(rows, space.width);
+    await inTurns(rows, (terms) => space.points.push({ terms, topics: amongTopics(terms, space.#topics) }));
+    return space;
   }
 
-  place({ terms, counts, vector }: Features): Point {
+  get width(): number {
+    return this.#rarity.length;
+  }
+
+  place(text: Text): Point {
+    const terms = this.#weigh(text);
+    return { terms, topics: amongTopics(terms, this.#topics) };
+  }
+
+  /** How many of their terms others share with a point, from 0 to 1. */
+  likenessTo({ terms }: Point): (other: Point) => number {
+    const dense = new Float32Array(this.width);
+    addSparse(dense, terms, 1);
+    return (other) => sparseDot(other.terms, dense);
+  }
+
+  #weigh(text: Text): Sparse {
     const columns: number[] = [];
     const values: number[] = [];
-    terms.forEach((term, at) => {
-      const column = (this.#columnOf[term] ?? 0) - 1;
-      if (column < 0) return;
+    for (const [term, count] of countTerms(text)) {
+      const column = this.#columnOf.get(term);
+      if (column === undefined) continue;
       columns.push(column);
-      values.push((counts[at] ?? 0) * (this.#rarity[column] ?? 0));
-    });
-    const centred = vector && this.dimensions > 0 && vector.map((value, at) => value - (this.#centre[at] ?? 0));
-    return {
-      columns: Int32Array.from(columns),
-      values: unitVector(values),
-      vector: centred ? unitVector(centred) : NO_VECTOR,
-    };
+      values.push((1 + Math.log(count)) * (this.#rarity[column] ?? 0));
+    }
+    return { columns: Int32Array.from(columns), values: unitVector(values) };
   }
-}
-
-/** From about 0 for unrelated texts to 1 for the same. */
-export function likeness(first: Point, second: Point): number {
-  const weights = new Map(Array.from(first.columns, (column, at) => [column, first.values[at] ?? 0]));
-  const words = second.columns.reduce(
-    (sum, column, at) => sum + (weights.get(column) ?? 0) * (second.values[at] ?? 0),
-    0,
-  );
-  return first.vector.length > 0 ? (words + dot(first.vector, second.vector)) / 2 : words;
 }

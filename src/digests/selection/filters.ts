@@ -1,7 +1,18 @@
 import { termsOf } from "../../retrieval/terms.ts";
 import type { DigestPaper } from "../subscriptions.ts";
 
+const MOST_NAMES_KEPT = 100_000;
+const knownNames = new Map<string, string[]>();
+
+/** Kept, as every subscription that follows someone goes through all the day's authors. */
 function nameParts(name: string): string[] {
+  if (knownNames.size === MOST_NAMES_KEPT) knownNames.clear();
+  const parts = knownNames.get(name) ?? splitName(name);
+  knownNames.set(name, parts);
+  return parts;
+}
+
+function splitName(name: string): string[] {
   const ordered = name.split(",").reverse().join(" ");
   return (
     ordered

@@ -1,17 +1,17 @@
 import { shortened } from "../../citations/render.ts";
+import { CarrelError } from "../../errors.ts";
 import type { ChatModel } from "../../models/chat-model.ts";
-import { featuresOf, textToEmbed } from "../../ranking/features.ts";
-import { train } from "../../ranking/learner.ts";
-import { Space } from "../../ranking/space.ts";
+import { hashTerm } from "../../retrieval/index/postings.ts";
 import type { Services } from "../../services.ts";
 import type { Language, Phrase } from "../../wording/phrase.ts";
 import { selectionWords } from "../../wording/selection.ts";
 import type { Entry } from "../items.ts";
 import type { DigestPaper } from "../subscriptions.ts";
-import { followedAuthor, isExcluded } from "./filters.ts";
+import { rerank, writeSentences } from "./editor.ts";
 import type { Choice, Interest } from "./interest.ts";
+import { type Points, pointsFor } from "./points.ts";
+import { rankInterest, sentenceOf, takeTurns, taughtBy } from "./rank.ts";
 import { keySentence } from "./sentence.ts";
-import { paperVectors } from "./vectors.ts";
 
 export type { Interest };
 
@@ -31,6 +31,8 @@ export interface Selection {
 }
 
 const LONGEST_TITLE = 70;
+/** The model chooses among this many times an interest's share of the digest. */
+const SHORTLIST_TIMES = 2;
 
 function whyOf({ interest, reason }: Choice): Phrase {
   if (reason.kind === "author") return selectionWords.author(reason.author);
@@ -38,47 +40,39 @@ function whyOf({ interest, reason }: Choice): Phrase {
   return selectionWords.resembles(interest.name, shortened(reason.paper.title, LONGEST_TITLE), reason.as);
 }
 
-/** Up to `size` papers, best first. The interests take turns, and no paper comes twice. */
+async function pointsOf(services: Selector, { candidates, interests, signal }: Selection): Promise<Points> {
+  const others = interests.flatMap((interest) => Object.values(taughtBy(interest)).flat());
+  const wanted = { candidates, others, sentences: interests.flatMap((it) => sentenceOf(it) ?? []), signal };
+  try {
+    return await pointsFor(services, await services.encoders.embedder(), wanted);
+  } catch (error) {
+    if (!(error instanceof CarrelError)) throw error;
+    services.log.warn({ err: error, recovery: "rank by terms alone" }, "a digest's papers could not be embedded");
+    return pointsFor(services, undefined, wanted);
+  }
+}
+
+/** Who goes first changes with the listing, so that the places left over do not always go to the same interests. */
+function inTodaysOrder({ interests, candidates }: Selection): Interest[] {
+  const first = (hashTerm(candidates[0]?.id ?? "") >>> 8) % interests.length;
+  return [...interests.slice(first), ...interests.slice(0, first)];
+}
+
+/** Up to `size` papers. Each interest is ranked apart and they take turns, best first. No paper comes twice. */
 export async function selectPapers(services: Selector, selection: Selection): Promise<Entry[]> {
-  const { candidates, interests, size, language, signal } = selection;
-  const model = await services.encoders.embedder();
-  const describe = async (papers: DigestPaper[]) => {
-    const vectors = model ? await paperVectors(services, model, papers.map(textToEmbed), signal) : [];
-    return papers.map((paper, at) => featuresOf(paper, vectors[at]));
-  };
-  const space = new Space(await describe(candidates));
-  const queues: Choice[][] = [];
-  for (const interest of interests) {
-    const asked = { id: "", title: interest.sentence ?? interest.name, abstract: "", authors: [] };
-    const wanted = await describe([asked, ...interest.examples, ...interest.liked, ...interest.read]);
-    const score = train(space, [
-      ...wanted.map((text) => ({ point: space.place(text), weight: 1 })),
-      ...(await describe(interest.disliked)).map((text) => ({ point: space.place(text), weight: -1 })),
-    ]);
-    const scores = space.points.map(score);
-    const ranked = candidates
-      .map((paper, at) => ({ paper, score: scores[at] ?? 0, author: followedAuthor(paper, interest.authors) }))
-      .filter(({ paper }) => (interest.within?.has(paper.id) ?? true) && !isExcluded(paper, interest.excluded))
-      .sort((a, b) => Number(!a.author) - Number(!b.author) || b.score - a.score);
-    queues.push(
-      ranked.map(({ paper, author }) => ({
-        paper,
-        interest,
-        reason: author ? { kind: "author", author } : { kind: "interest" },
-      })),
-    );
-  }
-  const chosen = new Map<string, Choice>();
-  for (let round = 0; round < size; round++) {
-    for (const queue of queues) {
-      const next = queue.find(({ paper }) => !chosen.has(paper.id));
-      if (next && chosen.size < size) chosen.set(next.paper.id, next);
-    }
-  }
-  return [...chosen.values()].map((choice) => ({
+  const { candidates, interests, size, language, model, requestId, signal } = selection;
+  if (candidates.length === 0 || interests.length === 0) return [];
+  const points = await pointsOf(services, selection);
+  const editing = model && { model, log: services.log, requestId, language, signal };
+  const depth = SHORTLIST_TIMES * Math.ceil(size / interests.length);
+  const queues = inTodaysOrder(selection).map((it) => rankInterest(points, it, candidates, Math.max(size, depth)));
+  const chosen = takeTurns(editing ? await rerank(editing, queues, depth) : queues, size);
+  const papers = chosen.map(({ paper }) => paper);
+  const written = editing ? await writeSentences(editing, papers) : [];
+  return chosen.map((choice, at) => ({
     paper: choice.paper,
     interestId: choice.interest.id,
-    sentence: keySentence(choice.paper),
+    sentence: written[at] ?? keySentence(choice.paper),
     why: whyOf(choice)[language],
   }));
 }
