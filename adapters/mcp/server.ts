@@ -86,7 +86,7 @@ async function call(editor: Editor, tool: Tool, args: Record<string, unknown>, c
 /** The agent's tools and two for writers, on one person's library. */
 export function createMcpServer(editor: Editor): McpServer {
   const server = new McpServer({ name: "carrel", version: manifest.version }, { instructions: INSTRUCTIONS });
-  for (const tool of [findSupport, formatCitation, ...tools]) {
+  for (const tool of [findSupport, formatCitation, ...tools.filter(({ needsChat }) => !needsChat)]) {
     const readOnlyHint = !tool.changesLibrary && !tool.asksFirst;
     server.registerTool(
       tool.name,

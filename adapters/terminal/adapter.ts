@@ -1,18 +1,19 @@
-import { mkdirSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { basename, join } from "node:path";
 import type { Adapter } from "../../src/chat/adapter.ts";
 import type { Card } from "../../src/chat/cards.ts";
 import type { Account, Place } from "../../src/chat/events.ts";
 import { CarrelError } from "../../src/errors.ts";
-import { randomId, sha256 } from "../../src/storage/keys.ts";
+import { randomId } from "../../src/storage/keys.ts";
 import { terminalWords } from "../../src/wording/terminal.ts";
+import { folderFor, saveFile } from "./files.ts";
 import { renderText } from "./render.ts";
 
 export interface Shown {
   messageId: string;
   card: Card;
   text: string;
+  /** Where its files and pictures were saved. */
+  files: string[];
 }
 
 export function terminalUser(name: string): { sender: Account; place: Place } {
@@ -22,17 +23,25 @@ export function terminalUser(name: string): { sender: Account; place: Place } {
   };
 }
 
-/** A direct chat on a screen that cannot be edited: each post and each edit is handed to `show`. */
-export function createTerminalAdapter(filesDir: string, prefix: string, show: (shown: Shown) => void): Adapter<Card> {
-  function save(name: string, data: Uint8Array): string {
-    const folder = join(filesDir, sha256(data).slice(0, 8));
-    mkdirSync(folder, { recursive: true });
-    const path = join(folder, basename(name));
-    writeFileSync(path, data);
-    return path;
-  }
+/**
+ * A direct chat on a screen that cannot be edited: each post and each edit is handed to `show`.
+ * A card's files are saved in `outDir`, or else in a folder of their own under `filesDir`.
+ */
+export function createTerminalAdapter(
+  filesDir: string,
+  prefix: string,
+  show: (shown: Shown) => void,
+  outDir?: string,
+): Adapter<Card> {
   const print = async (card: Card, messageId = randomId()): Promise<string> => {
-    show({ messageId, card, text: renderText(card, save) });
+    const folder = outDir ?? folderFor(card, filesDir);
+    const files: string[] = [];
+    const text = renderText(card, (name, data) => {
+      const path = saveFile(folder, name, data);
+      files.push(path);
+      return path;
+    });
+    show({ messageId, card, text, files });
     return messageId;
   };
   const nothing = async (): Promise<void> => {};

@@ -10,6 +10,10 @@ const DRAIN_MS = 20_000;
 
 /** These need a channel, a thread or a running task, or would leave a password in the shell's history. */
 const CHAT_ONLY = ["mute", "unmute", "uploads", "cancel", "unlock", "help"];
+const FLAGS_IN_OWN_HELP = ["digest"];
+const SURVEY_USAGE = `QUESTION [--auto] [--papers N] [--until search|table] [--style NAME]
+       carrel survey continue|show|stop [ID]
+       carrel survey add [ID] PAPER | drop [ID] NUMBERS | outline [ID] WISH | redo [ID] SECTION [WISH]`;
 
 async function settings(): Promise<Settings> {
   const [{ loadSettings }, { readEnvFile }] = await Promise.all([
@@ -30,12 +34,28 @@ async function serveUntilStopped(): Promise<void> {
   await running.stop(DRAIN_MS);
 }
 
+/** A command reads its own flags from its text, as it does in chat. One whose usage shows none takes none. */
+async function withOwnFlags(command: Command, words: string[]): Promise<string[]> {
+  const { registry } = await import("../commands/registry.ts");
+  const usage = registry.commands.find(({ name }) => name === command.name())?.usage ?? "";
+  const literal = process.argv.includes("--") ? process.argv.slice(process.argv.indexOf("--")) : [];
+  const flag = words.find((word) => /^--?[a-z]\S*$/i.test(word) && !literal.includes(word));
+  if (flag && !usage.includes("--") && !FLAGS_IN_OWN_HELP.includes(command.name()))
+    command.error(`error: unknown option '${flag}'`);
+  const isValue = (at: number): boolean =>
+    words[at - 1]?.startsWith("--") === true && usage.includes(`[${words[at - 1]} `);
+  return words.map((word, at) => (isValue(at) && /\s/.test(word) ? `"${word}"` : word));
+}
+
 function addChatCommand(program: Command, name: string, summary: string): Command {
   return program
     .command(name)
     .description(summary)
     .argument("[words...]")
-    .action(async (words: string[], _options, command: Command) => {
+    .option("--out <folder>", "save the files that it gives in this folder")
+    .allowUnknownOption()
+    .action(async (given: string[], _options, command: Command) => {
+      const words = await withOwnFlags(command, given);
       const options = command.optsWithGlobals<OnceOptions & { paper?: string }>();
       const text = options.paper ? [`--paper "${options.paper}"`, ...words] : words;
       process.exitCode = await (await import("./once.ts")).runOnce(await settings(), name, text, options);
@@ -65,7 +85,8 @@ function createProgram(wantsJson: boolean): Command {
     const command = addChatCommand(program, name, summary.en);
     if (name === "ask")
       command.usage("[--paper ID] QUESTION").option("--paper <id>", "the paper's id, arXiv id, DOI or title");
-    if (name === "digest") command.usage("add|list|edit|set|now|status|remove|help ...").allowUnknownOption();
+    if (name === "digest") command.usage("add|list|edit|set|now|status|remove|help ...");
+    if (name === "survey") command.usage(SURVEY_USAGE);
     if (name !== "read") continue;
     command
       .usage("PAPER... [instruction]")

@@ -1,9 +1,11 @@
-import { join } from "node:path";
+import { access, constants, mkdir } from "node:fs/promises";
+import { join, resolve } from "node:path";
 import { createTerminalAdapter, type Shown, terminalUser } from "../../adapters/terminal/adapter.ts";
 import { attachmentAt } from "../../adapters/terminal/inbound.ts";
 import { requestIdOf } from "../chat/inbox.ts";
 import { toMarkdown } from "../chat/markdown.ts";
 import { registry } from "../commands/registry.ts";
+import { CarrelError } from "../errors.ts";
 import { createLog } from "../log.ts";
 import type { Settings } from "../settings/settings.ts";
 import { randomId } from "../storage/keys.ts";
@@ -14,11 +16,24 @@ import { wire } from "./wiring.ts";
 export interface OnceOptions {
   user: string;
   json?: boolean;
+  /** The folder for the files that the command gives. */
+  out?: string;
   /** The answer, given beforehand, to whether a sensitive file may go to a remote model. */
   send?: boolean;
   extracts?: boolean;
   /** Whether a locked file's password is read from piped input. A terminal is asked anyway. */
   password?: boolean;
+}
+
+/** Before the work starts, so that none is spent on a result that cannot be saved. */
+async function writableFolder(folder: string): Promise<string> {
+  try {
+    await mkdir(folder, { recursive: true });
+    await access(folder, constants.W_OK);
+    return resolve(folder);
+  } catch (cause) {
+    throw new CarrelError("bad_folder", terminalWords.unwritable(folder), { cause });
+  }
 }
 
 /** Runs one command through the same queue and workflows as chat does, and returns the exit code. */
@@ -29,6 +44,7 @@ export async function runOnce(
   options: OnceOptions,
 ): Promise<number> {
   const user = terminalUser(options.user);
+  const outDir = options.out === undefined ? undefined : await writableFolder(options.out);
   const presses: { messageId: string; buttonId: string }[] = [];
   const printed = new Set<string>();
   let failed = false;
@@ -41,7 +57,7 @@ export async function runOnce(
     else process.stderr.write(`${message}${hint}\n`);
   }
 
-  function show({ messageId, card, text }: Shown): void {
+  function show({ messageId, card, text, files: saved }: Shown): void {
     const answer =
       card.error?.code === "consent_needed" && card.buttons?.[options.send ? 0 : options.extracts ? 1 : -1];
     if (answer) presses.push({ messageId, buttonId: answer.id });
@@ -52,7 +68,8 @@ export async function runOnce(
     // A card that is edited after it was printed has only gained better metadata.
     else if (!printed.has(messageId)) {
       printed.add(messageId);
-      process.stdout.write(`${options.json ? JSON.stringify(card.result) : text}\n`);
+      const result = saved.length > 0 ? { ...(card.result as object), files: saved } : card.result;
+      process.stdout.write(`${options.json ? JSON.stringify(result) : text}\n`);
     }
   }
 
@@ -64,7 +81,7 @@ export async function runOnce(
     log: createLog(settings, "file"),
     lane: { name: `once ${randomId()}`, passing: true },
     willParse: takesFile,
-    adapters: () => [createTerminalAdapter(join(settings.CARREL_DATA_DIR, "files"), "carrel ", show)],
+    adapters: () => [createTerminalAdapter(join(settings.CARREL_DATA_DIR, "files"), "carrel ", show, outDir)],
   });
   const command = { kind: "command" as const, id: randomId(), ...user, name, text, files };
   try {

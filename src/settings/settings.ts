@@ -12,6 +12,7 @@ import { modelSettings } from "./models.ts";
 import { retrievalSettings } from "./retrieval.ts";
 import { slackSettings } from "./slack.ts";
 import { sourceSettings } from "./sources.ts";
+import { surveySettings } from "./survey.ts";
 import { telegramSettings } from "./telegram.ts";
 
 const schema = z.object({
@@ -25,6 +26,7 @@ const schema = z.object({
   ...answerSettings,
   ...sourceSettings,
   ...digestSettings,
+  ...surveySettings,
   ...slackSettings,
   ...discordSettings,
   ...telegramSettings,

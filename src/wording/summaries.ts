@@ -5,6 +5,7 @@ import { readingSummaries } from "./summaries/reading.ts";
 import { retrievalSummaries } from "./summaries/retrieval.ts";
 import { searchSummaries } from "./summaries/search.ts";
 import { shelvesSummaries } from "./summaries/shelves.ts";
+import { surveySummaries } from "./summaries/survey.ts";
 
 /** Each command's line in help and in the platforms' menus, which allow 100 characters. */
 export const summaries = {
@@ -12,6 +13,7 @@ export const summaries = {
   ...answersSummaries,
   ...shelvesSummaries,
   ...searchSummaries,
+  ...surveySummaries,
   ...digestsSummaries,
   ...retrievalSummaries,
   ...peopleSummaries,

@@ -18,6 +18,10 @@ export const terminalWords = {
     en: `${path} could not be opened (${code}). Check that it is a file and that you may read it.`,
     zh: `无法打开 ${path}（${code}）。请确认它是文件，且你有读取权限。`,
   }),
+  unwritable: (path: string): Phrase => ({
+    en: `Files cannot be saved in ${path}. Give --out a folder that you may write to.`,
+    zh: `无法把文件保存到 ${path}。请给 --out 指定一个可写入的文件夹。`,
+  }),
   consentFlags: {
     en: "Run this again with --send to send it, or with --extracts to keep it on this machine.",
     zh: "加上 --send 重新运行以发送，或加上 --extracts 让文件留在本机。",

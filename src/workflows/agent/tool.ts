@@ -58,6 +58,8 @@ export interface Tool<Schema extends ZodObject = ZodObject> {
   schema: Schema;
   /** It adds to the library, so it runs only if it was planned before any outside text was read. */
   changesLibrary?: boolean;
+  /** It goes on in later messages, which an editor would never see, so MCP does not offer it. */
+  needsChat?: boolean;
   /** Its outcome is a question, and it changes nothing until the person agrees. */
   asksFirst?: boolean;
   /** The arguments, if this clause plainly asks for the tool. A question about a paper's content must match none. */

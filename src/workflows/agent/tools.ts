@@ -10,12 +10,14 @@ import { searchArxiv } from "./tools/search-arxiv.ts";
 import { searchLibraryTool } from "./tools/search-library.ts";
 import { searchLiterature } from "./tools/search-literature.ts";
 import { readSection, showOutline } from "./tools/sections.ts";
+import { startSurveyTool } from "./tools/start-survey.ts";
 import { traceClaim } from "./tools/trace-claim.ts";
 
 /** What the agent and `carrel mcp` can do. Rules are tried in this order, so the narrow ones come first. */
 export const tools: Tool[] = [
   dateTime,
   calculate,
+  startSurveyTool,
   saveNote,
   showOutline,
   readSection,
