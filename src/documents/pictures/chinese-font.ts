@@ -20,7 +20,7 @@ function readSlices(): Map<number, string> {
   return byCode;
 }
 
-function familyFor(character: string): string | undefined {
+export function familyFor(character: string): string | undefined {
   slices ??= readSlices();
   const slice = slices.get(character.codePointAt(0) ?? 0);
   if (slice === undefined) return undefined;

@@ -1,0 +1,76 @@
+import type { PaperRecord } from "../sources/record.ts";
+
+export type CitedPaper = Omit<PaperRecord, "pdfUrls">;
+
+const PROCEEDINGS =
+  /conference|proceedings(?! of the (?:national academy|royal society|ieee$))|workshop|symposium|meeting|neural information processing|会议/i;
+const PREPRINT_SERVER = /^(?:arxiv\b|corr$)/i;
+const GROUP = /\b(?:team|group|consortium|collaboration|committee|institute|university|organi[sz]ation)\b/i;
+const SMALL_WORD = /^(?:an?|the|on|of|in|to|for|and|is|are)$/;
+
+/** Citation.js reads tags as formatting, and an unclosed one would unbalance BibTeX's braces. */
+const plain = (text: string): string =>
+  text
+    .replace(/<\/?(?:i|b|em|strong|sub|sup|sc|scp|span|mml:\w+)(?:\s[^<>]*)?>/gi, "")
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim()
+    .toWellFormed();
+
+function nameOf(author: string): { family: string; given: string } | { literal: string } {
+  if (GROUP.test(author)) return { literal: author };
+  if (/^[\p{sc=Han}\s,，]+$/u.test(author)) return { literal: author.replace(/[\s,，]/g, "") };
+  const [, family, given] = /^([^,]+),\s*(.+)$/.exec(author) ?? [];
+  if (family && given && !/^[JS]r\.?$/.test(given)) return { family, given };
+  const [, first, last] = /^(.+?)\s+((?:\p{Ll}+\s+)*\S+(?:\s+[JS]r\.?)?)$/u.exec(author.replace(",", "")) ?? [];
+  return first && last ? { family: last, given: first } : { literal: author };
+}
+
+const namesOf = ({ authors }: CitedPaper) => authors.map(plain).filter(Boolean).map(nameOf);
+
+/** A record as CSL. What it lacks is left out, never guessed. */
+export function asCsl(paper: CitedPaper, id: string): object {
+  const { title, year, doi, arxivId, url } = paper;
+  const venue = paper.venue && !PREPRINT_SERVER.test(paper.venue) ? plain(paper.venue) : undefined;
+  const isPreprint = !venue && arxivId;
+  const fields = {
+    id,
+    "citation-key": id,
+    type: venue
+      ? PROCEEDINGS.test(venue)
+        ? "paper-conference"
+        : "article-journal"
+      : isPreprint
+        ? "article"
+        : "document",
+    title: plain(title),
+    author: namesOf(paper),
+    issued: year && { "date-parts": [[year]] },
+    "container-title": venue,
+    publisher: isPreprint && "arXiv",
+    number: isPreprint && `arXiv:${arxivId}`,
+    DOI: doi,
+    URL: url ?? (arxivId && `https://arxiv.org/abs/${arxivId}`),
+  };
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value));
+}
+
+/** Keys such as vaswani2017attention, in the papers' order: ASCII, and no two alike. */
+export function citationKeys(papers: CitedPaper[]): string[] {
+  const ascii = (text: string): string[] =>
+    text
+      .normalize("NFKD")
+      .replace(/\p{M}/gu, "")
+      .toLowerCase()
+      .match(/[a-z]+/g) ?? [];
+  const taken = new Set<string>();
+  return papers.map((paper) => {
+    const [first] = namesOf(paper);
+    const name = first ? ascii("family" in first ? first.family : first.literal).join("") : "";
+    const word = ascii(plain(paper.title)).find((one) => !SMALL_WORD.test(one)) ?? "";
+    const stem = `${name.slice(0, 20) || "paper"}${paper.year ?? ""}${word.slice(0, 20)}`;
+    let key = stem;
+    for (let repeat = 2; taken.has(key) || key in Object.prototype; repeat++) key = `${stem}-${repeat}`;
+    taken.add(key);
+    return key;
+  });
+}
