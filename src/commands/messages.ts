@@ -12,6 +12,7 @@ import { tools } from "../workflows/agent/tools.ts";
 import { askInConversation } from "../workflows/converse/ask.ts";
 import { isPdf, offerLinks, takeUploads } from "../workflows/read/offers.ts";
 import { readingTag, startReading } from "../workflows/read/start.ts";
+import { searchFollowUp } from "../workflows/search/follow-ups.ts";
 import { intentRoute, type Route } from "./dispatch.ts";
 import { help } from "./help.ts";
 import { isAddressed } from "./recognise.ts";
@@ -74,6 +75,9 @@ export async function routeMessage(turn: Turn, arrival: Arrival, event: MessageE
   }
   if (addressed && event.files.length > 0) return { name: "not a PDF", run: () => turn.reply(chatWords.onlyPdfs) };
   if (addressed && isGreeting(text)) return { name: "greeting", run: () => help.run(turn, { text, files: [] }) };
+  const isAlone = arrival.origin.thread !== undefined && conversation?.speakers?.length === 1 && !isForOthers;
+  const afterSearch = addressed || isAlone ? await searchFollowUp(turn, text) : undefined;
+  if (afterSearch) return { name: "search follow-up", run: afterSearch };
   if (!addressed) {
     if (!(await isAboutPapers(turn, conversation))) return undefined;
     if (conversation && (conversation.speakers?.length ?? 0) > 1) return stepBack(turn, conversation);

@@ -4,6 +4,7 @@ import { findPaperRefs, parseReadRequest } from "../sources/references.ts";
 import { readWords } from "../wording/read.ts";
 import { summaries } from "../wording/summaries.ts";
 import { startReading } from "../workflows/read/start.ts";
+import { listedTargets } from "../workflows/search/follow-ups.ts";
 import type { Command } from "./command.ts";
 
 const POINTS_WITHIN = /^(?:the|this|that|it|its|me|my|one|an?|some|section|page)\b/;
@@ -18,6 +19,9 @@ export const read: Command = {
   // "read the method section again" is about the paper at hand, while "read The Bitter Lesson" names one.
   meantBy: (text) => findPaperRefs(text).length > 0 || !(POINTS_WITHIN.test(text) || NUMBERED_PART.test(text)),
   async run(turn, { text, files }) {
+    const listed = files.length === 0 ? await listedTargets(turn, text) : undefined;
+    if (listed) return startReading(turn, listed, "");
+
     // Autocomplete gives a paper's id in the library, which is no reference that the outside world knows.
     const [id = "", ...words] = text.split(/\s+/);
     const [held] = files.length === 0 ? await papersByKey(turn.services.db, await turn.scope(), [id]) : [];

@@ -102,15 +102,17 @@ export const literatureWords = {
   }),
   relatedTo: { en: "Related to ", zh: "相关论文：" },
   references: (count: number, isCut: boolean): Phrase => ({
-    en: `It cites ${count}${isCut ? " or more" : ""}, the closest first`,
+    en: `Its references (${count}${isCut ? " or more" : ""}), the closest first`,
     zh: `它引用了${isCut ? "至少" : ""} ${count} 篇，最相关的在前`,
   }),
   citers: (count: number, isCut: boolean): Phrase => ({
-    en: isCut ? `The closest of ${count} of its citers; there are more` : `Cited by ${count}, the closest first`,
+    en: isCut
+      ? `Papers that cite it, the closest of a sample of ${count}`
+      : `Papers that cite it (${count}), the closest first`,
     zh: isCut ? `引用它的论文很多，以下是其中 ${count} 篇里最相关的` : `被 ${count} 篇论文引用，最相关的在前`,
   }),
   asPrinted: (count: number): Phrase => ({
-    en: `It cites ${count}, as printed in the paper`,
+    en: `Its references (${count}), as printed in the paper`,
     zh: `它引用了 ${count} 篇，按原文所印列出`,
   }),
   noneKnown: {

@@ -8,6 +8,7 @@ export const traceWords = {
     zh: "没有找到提出这一说法的论文。请换用论文里会用的措辞，或先阅读一篇含有该说法的论文再问。",
   },
   earliest: { en: "The earliest source that I could trace: ", zh: "我能追溯到的最早出处：" },
+  citedIn: { en: "The trail leads to a work that is cited in: ", zh: "线索指向这篇论文所引用的文献：" },
   cited: { en: "The paper above cites it for this.", zh: "上一篇论文为这一说法引用了它。" },
   listed: {
     en: "It is among the references of the paper above, which may cite it for something else.",
@@ -31,6 +32,10 @@ export const traceWords = {
   private: {
     en: "This file is private, so I have not looked up anything in it. To search outside, type the statement: `who first claimed that …`.",
     zh: "这是私有文件，我没有向外部查询其中的任何内容。如需向外搜索，请输入该说法：`谁最早提出……`。",
+  },
+  privateAndSearched: {
+    en: "This file is private, so I searched only for the words that you typed, which led no further.",
+    zh: "这是私有文件，我只用你输入的文字做了搜索，没有追溯到更早的出处。",
   },
   outage: {
     en: "I could not get its references, so the trail may go further back.",

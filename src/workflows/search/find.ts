@@ -3,6 +3,7 @@ import { CarrelError } from "../../errors.ts";
 import type { Literature, Ranking } from "../../sources/literature.ts";
 import { literatureWords } from "../../wording/search.ts";
 import { Adviser, MOST_TRIAGED } from "./advice.ts";
+import { nearestInMeaning } from "./by-meaning.ts";
 import { fuse, inOrder, meetsFilters } from "./fit.ts";
 import { type Found, foundInLibrary } from "./found.ts";
 import { heldAmong, papersOnTopic } from "./in-library.ts";
@@ -45,21 +46,21 @@ const MOST_FETCHED = 300;
 /** With fewer close results than this, the first results are off. */
 const ENOUGH_CLOSE = 3;
 
-async function searchOutside(literature: Literature, adviser: Adviser, wish: Wish, queries: string[], most: number) {
+async function searchOutside(literature: Literature, adviser: Adviser, wish: Wish, plan: Queries, most: number) {
+  const { queries } = plan;
   const { topic, authors, from, until } = wish;
   const rankings: Ranking[] = [];
   const verdicts: { paper: Found; close: boolean }[] = [];
-  const asked: string[] = [];
+  const wordings = [...plan.wordings];
 
   async function search(words: string): Promise<void> {
     const query = { words, authors, from, until, most, newestFirst: wish.order === "newest" };
-    asked.push(words);
     rankings.push(...(await literature.search(query, (listing) => meetsFilters(wish, listing))));
   }
   const verdictOn = ({ keys }: Found) => verdicts.find(({ paper }) => paper.keys.some((key) => keys.includes(key)));
   const results = (): Found[] =>
     inOrder(
-      fuse(rankings, asked).map((paper) => ({ ...paper, close: verdictOn(paper)?.close ?? paper.close })),
+      fuse(rankings, wordings).map((paper) => ({ ...paper, close: verdictOn(paper)?.close ?? paper.close })),
       undefined,
     );
   async function triage(papers: Found[]): Promise<string | undefined> {
@@ -73,10 +74,10 @@ async function searchOutside(literature: Literature, adviser: Adviser, wish: Wis
   const advised = await triage(first);
   const isOff = results().filter(({ close }) => close).length < ENOUGH_CLOSE;
   const refined = advised ?? (isOff ? loosened(queries[0] ?? "", first) : undefined);
-  if (!refined || asked.includes(refined)) return { papers: results() };
+  if (!refined || queries.includes(refined)) return { papers: results() };
   await search(refined);
   // A looser query finds more, but closeness is still to what was asked.
-  if (!advised) asked.pop();
+  if (advised) wordings.push(advised);
   const fresh = results().filter((paper) => !verdictOn(paper));
   if (fresh.length > 0) await triage(fresh.slice(0, MOST_TRIAGED));
   return { papers: results(), refined };
@@ -98,11 +99,13 @@ export async function findLiterature(turn: Turn, search: LiteratureSearch): Prom
     MOST_FETCHED,
     FEWEST_FETCHED * Math.ceil((limit + exclude.length / 2) / (FEWEST_FETCHED * 0.8)),
   );
-  const [own, { papers: outside, refined }] = await Promise.all([
-    fromLibrary > 0 ? papersOnTopic(turn, wish, plan.queries, fromLibrary + exclude.length) : [],
-    searchOutside(literature, adviser, wish, plan.queries, most),
+  const [own, { papers: byWords, refined }] = await Promise.all([
+    fromLibrary > 0 ? papersOnTopic(turn, wish, plan.wordings, fromLibrary + exclude.length) : [],
+    searchOutside(literature, adviser, wish, plan, most),
   ]);
 
+  const isPartly = Boolean(plan.glossary?.untranslated.length);
+  const outside = isPartly ? await nearestInMeaning(turn, wish.topic, byWords) : byWords;
   const excluded = new Set(exclude);
   const isNew = ({ keys }: Found): boolean => !keys.some((key) => excluded.has(key));
   const held = await heldAmong(turn, outside);

@@ -8,6 +8,8 @@ import type { Wish } from "./wish.ts";
 
 /** A result is close when it has this share of one query's words. */
 export const CLOSE_SHARE = 0.6;
+/** Something is always nearest, so a paper that lacks the words must be this near in meaning. */
+export const CLOSE_COSINE = 0.5;
 /** Small, so that a service's first few results count for much more than its fiftieth. */
 const FUSION_OFFSET = 10;
 /** Against 1 for having every word, and 1 for coming first at one service. */

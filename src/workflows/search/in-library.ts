@@ -3,15 +3,17 @@ import { identifierKeys, papers } from "../../library/papers.ts";
 import { listPapers, type Shelved } from "../../library/shelf.ts";
 import { searchPapers } from "../../retrieval/index/library-search.ts";
 import { hasChinese } from "../../retrieval/terms.ts";
-import { CLOSE_SHARE, meetsFilters, shareOfWords } from "./fit.ts";
+import { cosines } from "./by-meaning.ts";
+import { CLOSE_COSINE, CLOSE_SHARE, meetsFilters, shareOfWords } from "./fit.ts";
 import { type Found, foundInLibrary, listingOf } from "./found.ts";
 import type { Viewer } from "./viewer.ts";
 import type { Wish } from "./wish.ts";
 
-/** Something in a library is always nearest, so a paper that lacks the words must be this near in meaning. */
-const CLOSE_COSINE = 0.5;
 /** One passage mentions many things that the paper is not about, so it must have nearly every word. */
 const PASSAGE_SHARE = 0.8;
+/** For the same reason, a paper with a passage that is near in meaning must not itself be far. */
+const LEAST_COSINE_AS_A_WHOLE = 0.35;
+const MOST_CONFIRMED = 60;
 
 /** The papers in scope that are about the topic, best first. */
 export async function papersOnTopic(turn: Turn, wish: Wish, queries: string[], most: number): Promise<Shelved[]> {
@@ -24,12 +26,21 @@ export async function papersOnTopic(turn: Turn, wish: Wish, queries: string[], m
   const wordings = [wish.topic, ...queries];
   const found = new Map<string, Shelved>();
   for (const text of texts) {
-    for (const { shelved, passage, similarity = 0 } of await searchPapers(services, scope, text, most * 2)) {
+    const hits = (await searchPapers(services, scope, text, most * 2)).filter(({ shelved }) => isWanted(shelved));
+    const near = hits.filter(({ similarity = 0 }) => similarity >= CLOSE_COSINE).slice(0, MOST_CONFIRMED);
+    const asWholes = await cosines(
+      turn,
+      text,
+      near.map(({ shelved }) => listingOf(shelved)),
+    );
+    const confirmed = near.filter((_, at) => (asWholes[at] ?? 1) >= LEAST_COSINE_AS_A_WHOLE);
+    for (const hit of hits) {
+      const { shelved, passage } = hit;
       const isAbout =
-        similarity >= CLOSE_COSINE ||
+        confirmed.includes(hit) ||
         shareOfWords(wordings, `${shelved.title} ${shelved.paper.abstract ?? ""}`) >= CLOSE_SHARE ||
         shareOfWords(wordings, passage.text) >= PASSAGE_SHARE;
-      if (isAbout && isWanted(shelved)) found.set(shelved.paper._id, shelved);
+      if (isAbout) found.set(shelved.paper._id, shelved);
     }
   }
   return [...found.values()].slice(0, most);

@@ -5,7 +5,6 @@ import type { PersonalData } from "../../commands/command.ts";
 import { forgetModelReplies } from "../../models/models.ts";
 import { defineCollection, EXPIRY_INDEX, inDays } from "../../storage/collections.ts";
 import type { Target } from "../read/reading.ts";
-import type { Found } from "./found.ts";
 import type { Wish } from "./wish.ts";
 
 const KEPT_DAYS = 30;
@@ -39,7 +38,7 @@ const lists = defineCollection<PostedList>("searches", [
   EXPIRY_INDEX,
 ]);
 
-export async function keepList(turn: Turn, label: string, papers: Found[], next?: Page): Promise<string> {
+export async function keepList(turn: Turn, label: string, papers: { target: Target }[], next?: Page): Promise<string> {
   const { id: requestId, personId, place } = turn.request;
   const _id = `${requestId} ${label}`;
   const targets = papers.map(({ target }) => target);

@@ -6,12 +6,15 @@ import { byGlossary, spelledOut } from "./glossary.ts";
 
 const MOST_WORDS = 10;
 const FEWEST_WORDS = 2;
+const CHARACTERS_A_WORD = 2;
 /** They say little of a topic, but a search that demands every word would demand them too. */
 const VAGUE =
   /^(?:approach(?:es)?|methods?|techniques?|ways?|us(?:e[ds]?|ing)|based|best|better|improv(?:e[ds]?|ing)|affects?|effects?|impacts?|roles?|helps?|makes?|works?|really|good|new|novel|applications?|stud(?:y|ies)|research|papers?)$/i;
 
 export interface Queries {
   queries: string[];
+  /** Those that say the whole topic, by which a result is judged to be on it. */
+  wordings: string[];
   /** Set when a Chinese topic was put into English with no model. */
   glossary?: ReturnType<typeof byGlossary>;
 }
@@ -29,12 +32,14 @@ export function keywords(text: string): string[] {
 
 export async function queriesFor(topic: string, adviser: Adviser): Promise<Queries> {
   const advised = topic ? await adviser.queriesFor(topic) : [];
-  if (advised.length > 0) return { queries: advised };
-  if (!hasChinese(topic)) return { queries: [keywords(topic).join(" ")] };
+  if (advised.length > 0) return { queries: advised, wordings: advised };
+  const own = [keywords(topic).join(" ")];
+  if (!hasChinese(topic)) return { queries: own, wordings: own };
   const { english, untranslated } = byGlossary(topic);
   // What the glossary lacks may be the heart of the topic, so the Chinese is searched for as well.
-  const wordings = [english, untranslated.length > 0 ? topic : ""].filter(Boolean);
-  return { queries: wordings.map((text) => keywords(text).join(" ")), glossary: { english, untranslated } };
+  const queries = [...(english ? [keywords(english).join(" ")] : []), ...(untranslated.length > 0 ? own : [])];
+  const isMostlyLost = untranslated.join("").length >= english.split(" ").length * CHARACTERS_A_WORD;
+  return { queries, wordings: isMostlyLost ? own : queries, glossary: { english, untranslated } };
 }
 
 /** A second query, made with no model: abbreviations spelled out, or else without the words that results lack most. */

@@ -4,6 +4,7 @@ import { shortened } from "../../citations/render.ts";
 import type { Action } from "../../commands/command.ts";
 import { dayOf } from "../../library/periods.ts";
 import { agentWords } from "../../wording/agent.ts";
+import type { Phrase } from "../../wording/phrase.ts";
 import { literatureWords as words } from "../../wording/search.ts";
 import { byline } from "../read/paper-card.ts";
 import type { Target } from "../read/reading.ts";
@@ -17,6 +18,9 @@ export const readResultAction: Action<Target> = {
   name: "search.read",
   run: (turn, target) => startReading(turn, [target], ""),
 };
+
+export const sentences = (turn: Turn, phrases: Phrase[]): string =>
+  phrases.map((phrase) => turn.say(phrase)).join(turn.request.language === "zh" ? "" : " ");
 
 export function resultLine(turn: Turn, paper: Found, number: number, marksLibrary = true): Block {
   const { url, arxivId, citationCount, retracted, paperId } = paper;
@@ -59,12 +63,12 @@ export function resultJson(paper: Found) {
 
 export function outageBlocks(turn: Turn, unanswered: string[], cachedAt: Date | undefined): Block[] {
   if (unanswered.length === 0) return [];
-  const sentences = [
+  const notes = [
     words.unanswered(unanswered),
     ...(unanswered.includes("OpenAlex") ? [words.retractionsUnchecked] : []),
     ...(cachedAt ? [words.fromCache(dayOf(cachedAt))] : []),
   ];
   // One service's silence is usual, and another stands in for it.
   const show = unanswered.length > 1 ? paragraph : context;
-  return [show(sentences.map((sentence) => turn.say(sentence)).join(" "))];
+  return [show(sentences(turn, notes))];
 }

@@ -8,7 +8,7 @@ import { type Findings, findLiterature } from "./find.ts";
 import type { Found } from "./found.ts";
 import { moreAction, type Shown, taskAction } from "./job.ts";
 import { keepList, type Page } from "./last-search.ts";
-import { outageBlocks, readButtons, resultJson, resultLine } from "./result-lines.ts";
+import { outageBlocks, readButtons, resultJson, resultLine, sentences } from "./result-lines.ts";
 import type { Viewer } from "./viewer.ts";
 
 const USUAL_COUNT = 8;
@@ -68,7 +68,7 @@ export async function showSearch({ turn, label, mayShow }: Viewer, page: Page): 
 
   const none = unanswered.length > 0 ? words.noneSoFar : exclude.length > 0 ? words.noMore : words.noneFound;
   const hint = papers.length > 0 && exclude.length === 0 ? [words.howToAmend(turn.commandLine("search"))] : [];
-  const notes = [...smallPrint(findings), ...hint].map((note) => turn.say(note)).join(" ");
+  const notes = sentences(turn, [...smallPrint(findings), ...hint]);
   const blocks = [
     context(summary(turn, findings)),
     ...(papers.length > 0 ? groups(turn, papers) : [paragraph(turn.say(none))]),

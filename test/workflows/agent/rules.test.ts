@@ -29,7 +29,7 @@ test.each([
 });
 
 test.each([
-  ["Please find papers on detection and tracking", [{ words: "detection and tracking", newest: false }]],
+  ["Please find preprints on detection and tracking", [{ words: "detection and tracking", newest: false }]],
   ["search arXiv for RAG, then read the second one", [{ words: "RAG" }, { paper: "2" }]],
   ["搜索关于 NeRF 的最新论文并读第二篇", [{ words: "NeRF", newest: true }, { paper: "2" }]],
   ["write a 30-word note", [{ instruction: "30 words" }]],

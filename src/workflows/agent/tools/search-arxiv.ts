@@ -6,6 +6,7 @@ import { hasChinese } from "../../../retrieval/terms.ts";
 import { agentWords } from "../../../wording/agent.ts";
 import { byline } from "../../read/paper-card.ts";
 import { startReading } from "../../read/start.ts";
+import { keepList } from "../../search/last-search.ts";
 import { inOwnWords } from "../papers.ts";
 import { defineTool } from "../tool.ts";
 
@@ -52,6 +53,11 @@ export const searchArxiv = defineTool({
       const none = hasChinese(words) ? agentWords.arxivIsEnglish : agentWords.noneOnArxiv;
       return { card: { ...notice(turn.say(none)), result }, found: [] };
     }
+    await keepList(
+      turn,
+      use.label,
+      papers.map(({ arxivId }) => ({ target: { ref: { kind: "arxiv", id: arxivId } } })),
+    );
     const blocks = [
       context(turn.say(agentWords.onArxiv(words, newest))),
       ...papers.map((paper, at) => paragraph(`${at + 1}. `, link(paper.title, paper.url), ` · ${byline(turn, paper)}`)),

@@ -9,7 +9,7 @@ import { citationJson } from "../../review/post-note.ts";
 import { withRetractions } from "../find.ts";
 import { type Shown, taskAction } from "../job.ts";
 import { keepList } from "../last-search.ts";
-import { outageBlocks, readButtons, resultJson, resultLine } from "../result-lines.ts";
+import { outageBlocks, readButtons, resultJson, resultLine, sentences } from "../result-lines.ts";
 import type { Viewer } from "../viewer.ts";
 import type { Step } from "./follow.ts";
 import { traceStatement } from "./trace.ts";
@@ -33,7 +33,7 @@ function evidence(turn: Turn, { citation, inAbstract, cites, link }: Step, follo
   return [
     ...(citation ? [quote(citation.quote, ...placeSpans(citation, turn.request.language))] : []),
     ...(!citation && inAbstract ? [quote(inAbstract, turn.say(words.ofAbstract))] : []),
-    ...(notes.length > 0 ? [context(notes.map((note) => turn.say(note)).join(" "))] : []),
+    ...(notes.length > 0 ? [context(sentences(turn, notes))] : []),
     ...entries.map((entry) => context(turn.say(words.citesEntry), entry)),
   ];
 }
@@ -54,9 +54,14 @@ export async function showTrace(viewer: Viewer, tracing: Tracing): Promise<Shown
   if (!last) throw new CarrelError("not_found", words.nowhere);
 
   const citesFurther = (steps.at(-1)?.cites.length ?? 0) > 0;
-  const ending = citesFurther && end !== "private" && end !== "outage" ? words.citesFurther : words[end];
+  const stop = end === "private" && tracing.statement ? "privateAndSearched" : end;
+  const ending = citesFurther && end === "origin" ? words.citesFurther : words[stop];
   const blocks = [
-    paragraph(turn.say(words.earliest), bold(last.title), last.year ? ` (${last.year})` : ""),
+    paragraph(
+      turn.say(citesFurther ? words.citedIn : words.earliest),
+      bold(last.title),
+      last.year ? ` (${last.year})` : "",
+    ),
     ...steps.flatMap((step, at) => [
       resultLine(turn, papers[at] ?? step.paper, at + 1),
       ...evidence(turn, step, steps[at + 1]?.link === "cited"),

@@ -7,7 +7,7 @@ import { isSamePaper, type Listing } from "../../../sources/listing.ts";
 import type { Literature } from "../../../sources/literature.ts";
 import { titleKey } from "../../../sources/title-match.ts";
 import { openPapers } from "../../converse/open-papers.ts";
-import { CLOSE_SHARE, dateOf, shareOfWords } from "../fit.ts";
+import { dateOf, shareOfWords } from "../fit.ts";
 import { type Found, foundInLibrary, foundOutside } from "../found.ts";
 import { markHeld } from "../in-library.ts";
 import { MOST_LINKS } from "../related.ts";
@@ -43,8 +43,6 @@ export interface Tracer {
 }
 
 const MOST_STEPS = 5;
-/** A sentence puts a statement in its own words, so it has fewer of them than an abstract does. */
-const SENTENCE_SHARE = 0.5;
 /** Of sentences that fit about as well, one that cites is the one to follow. */
 const WORTH_OF_CITING = 0.15;
 const SHORTEST_TELLING_TITLE = 12;
@@ -54,9 +52,21 @@ function best<Item>(items: Item[], score: (item: Item) => number): Item | undefi
   return scored.sort((a, b) => b.score - a.score)[0]?.item;
 }
 
-function fit({ wordings }: Tracer, text: string, least = SENTENCE_SHARE): number {
-  const share = shareOfWords(wordings, text);
-  return share >= least ? share : 0;
+/** A short statement changes its sense with each word lost, while a long one is seldom repeated whole. */
+function leastShare(wording: string): number {
+  const count = wording.split(/\s+/).length;
+  if (count <= 5) return 0.75;
+  return count <= 10 ? 0.6 : 0.5;
+}
+
+/** The share of the statement's words that a text has, or 0 if that is too few. */
+function fit({ wordings }: Tracer, text: string): number {
+  return Math.max(
+    ...wordings.map((wording) => {
+      const share = shareOfWords([wording], text);
+      return share >= leastShare(wording) ? share : 0;
+    }),
+  );
 }
 
 async function inOwnText(tracer: Tracer, shelved: Shelved): Promise<Pick<Step, "citation" | "cites">> {
@@ -99,9 +109,9 @@ export function isEntryOf(entry: string, { title, doi, arxivId }: Listing): bool
 
 /** The paper's own sentence is believed first, then a service's record of its sentences, then abstracts. */
 function nextBack(tracer: Tracer, { cites }: Step, references: Listing[]): [Listing, Step["link"]] | undefined {
-  const states = ({ title, abstract }: Listing) => fit(tracer, `${title} ${abstract ?? ""}`, CLOSE_SHARE) > 0;
+  const states = ({ title, abstract }: Listing) => fit(tracer, `${title} ${abstract ?? ""}`) > 0;
   const byEntry = references.filter((paper) => cites.some((entry) => isEntryOf(entry, paper)));
-  const byContext = references.filter(({ contexts = [] }) => contexts.some((text) => fit(tracer, text, CLOSE_SHARE)));
+  const byContext = references.filter(({ contexts = [] }) => contexts.some((text) => fit(tracer, text) > 0));
   const cited = byEntry.length > 0 ? byEntry : byContext;
   const source = earliest(cited.filter(states)) ?? earliest(cited);
   if (source) return [source, "cited"];

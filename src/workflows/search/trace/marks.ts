@@ -23,7 +23,7 @@ export function entriesCitedBy(sentence: string, entries: string[]): string[] {
   const numbers = numbersIn(sentence);
   const names = [...sentence.matchAll(NAMED)];
   return entries.filter((entry) => {
-    const opening = wordsOf(entry).slice(0, FIRST_AUTHOR_WORDS);
+    const opening = wordsOf(entry.split(/,| and | & /)[0] ?? "").slice(0, FIRST_AUTHOR_WORDS);
     const isNamed = ([, name = "", year = "", letter = ""]: RegExpExecArray): boolean =>
       entry.includes(year + letter) && wordsOf(name).every((word) => opening.includes(word));
     return numbers.includes(labelOf(entry)) || names.some(isNamed);
