@@ -68,9 +68,10 @@ const pause: Subcommand = async (turn) =>
   turn.reply(overviewCard(turn, await changeSubscription(turn, () => ({ paused: true })), digestWords.saved));
 
 const resume: Subcommand = async (turn) => {
-  const subscription = await changeSubscription(turn, async ({ paused, language }) =>
-    paused ? { ...(await freshStart(turn)), language } : {},
-  );
+  const subscription = await changeSubscription(turn, async ({ paused, language }) => {
+    const start = await freshStart(turn);
+    return paused ? { ...start, language } : { personId: start.personId, allowedAsPlace: start.allowedAsPlace };
+  });
   return turn.reply(overviewCard(turn, subscription, digestWords.saved));
 };
 

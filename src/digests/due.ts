@@ -1,7 +1,10 @@
+import { textToEmbed } from "../ranking/features.ts";
 import type { Services } from "../services.ts";
 import { type Job, PRIORITY } from "../storage/job.ts";
+import { BACKGROUND } from "../storage/queue.ts";
 import { dailyDigestJob } from "./delivery/daily.ts";
-import { feedsOf, freshFeeds, isWorthAsking } from "./feeds.ts";
+import { feedsOf, freshFeeds, isWorthAsking, listings } from "./feeds.ts";
+import { paperVectors } from "./selection/vectors.ts";
 import { ACTIVE, subscriptions } from "./subscriptions.ts";
 
 /** What is still due after this long is enqueued again, so no failure can leave it stranded. */
@@ -9,12 +12,29 @@ const ROUND_MS = 10 * 60_000;
 
 const roundOf = (now: Date): number => Math.floor(now.getTime() / ROUND_MS);
 
+/** Done at night, so that the morning's first digest is not late. Whatever is left, that digest does itself. */
+export const embedListingsJob: Job<Services, { category: string; day: string }> = {
+  name: "digest.embed",
+  concurrency: () => 1,
+  async run(services, { category, day }, { signal }) {
+    const listed = await listings(services.db).find({ category, day }).toArray();
+    const model = listed.length > 0 ? await services.encoders.embedder() : undefined;
+    const texts = listed.map(({ paper }) => textToEmbed(paper));
+    if (model) await paperVectors(services, model, texts, signal);
+    return undefined;
+  },
+  giveUp: async ({ log }, { category }, error) =>
+    log.warn({ category, err: error, recovery: "embed when a digest is made" }, "listings could not be embedded"),
+};
+
 /** The feed is replaced daily, so it is collected on days with no digest too. */
 export const collectFeedJob: Job<Services, { category: string }> = {
   name: "digest.feed",
   concurrency: () => 1,
   async run(services, { category }, { signal }) {
-    await freshFeeds(services, [category], signal);
+    const day = (await freshFeeds(services, [category], signal))[0]?.through;
+    const options = { key: `${category} ${day}`, tags: [BACKGROUND], priority: PRIORITY.bulk };
+    if (day) await services.queue.enqueue(embedListingsJob, { category, day }, options);
     return undefined;
   },
   giveUp: async ({ log }, { category }, error) => log.error({ category, err: error }, "a feed could not be collected"),

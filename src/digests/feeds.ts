@@ -31,6 +31,8 @@ export interface Listing {
   category: string;
   batch: number;
   day: string;
+  /** The API does not say on which of the missed days a paper came: on one from this to `day`. */
+  firstDay: string;
   paper: DigestPaper;
   expiresAt: Date;
 }
@@ -76,11 +78,11 @@ export async function feedsOf(db: Db, categories: string[]): Promise<Feed[]> {
 }
 
 /** A paper that is listed already keeps its batch, so no subscriber meets it twice. */
-async function list(db: Db, feed: Feed, day: string, records: PaperRecord[]): Promise<number> {
+async function list(db: Db, feed: Feed, day: string, records: PaperRecord[], firstDay = day): Promise<number> {
   const batch = feed.batch + 1;
   const writes = records.map(({ arxivId: id = "", title, authors, abstract = "" }) => {
     const paper = { id, title, authors, abstract };
-    const $setOnInsert = { category: feed._id, batch, day, paper, expiresAt: inDays(KEPT_DAYS) };
+    const $setOnInsert = { category: feed._id, batch, day, firstDay, paper, expiresAt: inDays(KEPT_DAYS) };
     return { updateOne: { filter: { _id: `${feed._id} ${id}` }, update: { $setOnInsert }, upsert: true } };
   });
   if (writes.length > 0) await listings(db).bulkWrite(writes, { ordered: false });
@@ -118,7 +120,7 @@ async function recover({ db, now, sources }: Services, feed: Feed, signal: Abort
     now(),
     signal,
   );
-  const batch = await list(db, feed, later(start, weekdayBefore(through)), records);
+  const batch = await list(db, feed, later(start, weekdayBefore(through)), records, start);
   return { ...feed, batch, missedFrom: undefined };
 }
 

@@ -46,6 +46,15 @@ function optionsOfAdd(text: string): Options {
   };
 }
 
+/** "2 exclude survey" lacks only a colon. */
+function optionsOfEdit(text: string): ReturnType<typeof readOptions> {
+  const read = readOptions(text);
+  if (Object.keys(read.options).length > 0) return read;
+  const words = text.match(/"[^"]*"|\S+/g) ?? [];
+  const first = words.findIndex(optionNamed);
+  return readOptions(words.map((word, at) => (at === first ? `${word}:` : word)).join(" "));
+}
+
 export function addInterest(turn: Turn, text: string): Promise<Subscription> {
   return changeSubscription(turn, async (current) => {
     if (current.interests.length >= MOST_INTERESTS)
@@ -64,11 +73,7 @@ export function addInterest(turn: Turn, text: string): Promise<Subscription> {
 
 export function editInterest(turn: Turn, text: string): Promise<Subscription> {
   return changeSubscription(turn, async (current) => {
-    // "edit 2 exclude survey" lacks only a colon.
-    const marked = text.replace(/^(\d+\s+|"[^"]*"\s+)?([a-z]+)(?=\s)/i, (all, _which, word: string) =>
-      optionNamed(word) ? `${all}:` : all,
-    );
-    const { lead, options } = readOptions(marked);
+    const { lead, options } = optionsOfEdit(text);
     if (Object.keys(options).length === 0)
       throw new CarrelError("nothing_to_change", digestFaults.whatToEdit(turn.commandLine("digest")));
     const before = interestNamed(current, lead);

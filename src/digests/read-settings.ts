@@ -86,7 +86,9 @@ function readCount(name: string, value: string, most: number): number {
 async function readEmoji(value: string): Promise<string[] | undefined> {
   if (isNone(value)) return undefined;
   const { nameToEmoji } = await import("gemoji");
-  const typed = value.replace(/<a?(:\w+:)\d+>/g, "$1").match(/:[\w+\-]+:|\p{Emoji}\uFE0F?\u20E3|\p{RGI_Emoji}|[^\s,]/gv);
+  const typed = value
+    .replace(/<a?(:\w+:)\d+>/g, "$1")
+    .match(/:[\w+\-]+:|\p{Emoji}\uFE0F?\u20E3|\p{RGI_Emoji}|[^\s,]/gv);
   const emoji = (typed ?? [""]).map((one) => {
     const name = /^:(.+):$/.exec(one)?.[1];
     if (name) return Object.hasOwn(nameToEmoji, name) ? (nameToEmoji[name] ?? name) : name;

@@ -1,6 +1,6 @@
 import { dailyDigestJob } from "../../digests/delivery/daily.ts";
 import { previewJob } from "../../digests/delivery/preview.ts";
-import { collectFeedJob } from "../../digests/due.ts";
+import { collectFeedJob, embedListingsJob } from "../../digests/due.ts";
 import { digestData, mergeDigests } from "../../digests/personal-data.ts";
 import { queuedReadJob, retryReadAction } from "../../digests/reactions/queued-read.ts";
 import { unvoteAction, voteAction } from "../../digests/reactions/voting.ts";
@@ -11,7 +11,7 @@ import { queue } from "../queue.ts";
 export const digests: Feature = {
   commands: [digest, queue],
   actions: [voteAction, unvoteAction, retryReadAction],
-  jobs: [collectFeedJob, dailyDigestJob, previewJob, queuedReadJob],
+  jobs: [collectFeedJob, embedListingsJob, dailyDigestJob, previewJob, queuedReadJob],
   personMergers: [mergeDigests],
   personalData: [digestData],
 };

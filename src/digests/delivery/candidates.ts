@@ -6,7 +6,7 @@ import { items } from "../items.ts";
 import type { Subscription } from "../subscriptions.ts";
 import { addDays } from "../timetable.ts";
 
-export type Candidate = Pick<Listing, "category" | "day" | "paper">;
+export type Candidate = Pick<Listing, "category" | "day" | "firstDay" | "paper">;
 
 const MOST_REMEMBERED = 20_000;
 const RECENT_ON_SHELF = 200;
@@ -21,7 +21,7 @@ async function listed(db: Db, feed: Feed, afterBatch: number, fromDay: string): 
   if (known) return known;
   const found = await listings(db)
     .find({ category: feed._id, batch: { $gt: afterBatch, $lte: feed.batch }, day: { $gte: fromDay } })
-    .project<Candidate>({ _id: 0, category: 1, day: 1, paper: 1 })
+    .project<Candidate>({ _id: 0, category: 1, day: 1, firstDay: 1, paper: 1 })
     .sort({ _id: 1 })
     .toArray();
   if (cache.values().reduce((sum, { length }) => sum + length + 1, 0) > MOST_REMEMBERED) cache.clear();

@@ -64,7 +64,7 @@ async function pick(services: Services, planning: Planning): Promise<Entry[]> {
 
 export async function makePlan(services: Services, planning: Planning): Promise<Plan> {
   const { _id, kind, language, subscription, feeds, candidates } = planning;
-  const days = [...new Set(candidates.map(({ day }) => day))].sort();
+  const days = [...new Set(candidates.flatMap(({ firstDay, day }) => [firstDay, day]))].sort();
   const plan: Plan = {
     _id,
     channel: subscription._id,
