@@ -1,4 +1,5 @@
 import type { Db } from "mongodb";
+import { updateConversation } from "../../chat/conversations.ts";
 import { channelKey, conversationKey } from "../../chat/events.ts";
 import type { Turn } from "../../chat/turn.ts";
 import type { PersonalData } from "../../commands/command.ts";
@@ -56,8 +57,11 @@ export async function keepList(turn: Turn, label: string, papers: { target: Targ
 
 /** A list at the top of a channel starts a thread, where follow-ups come. */
 export async function openThread({ services, request }: Turn, messageId: string): Promise<void> {
-  const thread = conversationKey({ ...request.place, thread: request.place.thread ?? messageId });
-  await lists(services.db).updateMany({ requestId: request.id }, { $addToSet: { conversations: thread } });
+  const thread = { ...request.place, thread: request.place.thread ?? messageId };
+  const conversations = conversationKey(thread);
+  await lists(services.db).updateMany({ requestId: request.id }, { $addToSet: { conversations } });
+  // Speakers are counted only in a conversation that exists.
+  await updateConversation(services.db, thread, {});
 }
 
 export function listById({ services, request }: Turn, _id: string): Promise<PostedList | null> {

@@ -52,6 +52,6 @@ export const relatedPapers = defineTool({
   },
   async run(use, { paper, direction }) {
     const relating = direction === "both" ? { paper } : { paper, direction };
-    return outcomeOf(await showRelated(use, relating, await seedCalled(use, paper)));
+    return outcomeOf(use, await showRelated(use, relating, await seedCalled(use, paper)));
   },
 });

@@ -30,6 +30,6 @@ export const searchLiterature = defineTool({
   },
   async run(use, { question }) {
     refuseBorrowedWords(use, question);
-    return outcomeOf(await showSearch(use, { wish: readWish(question, use.turn.services.now()), exclude: [] }));
+    return outcomeOf(use, await showSearch(use, { wish: readWish(question, use.turn.services.now()), exclude: [] }));
   },
 });

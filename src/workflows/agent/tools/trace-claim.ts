@@ -16,6 +16,6 @@ export const traceClaim = defineTool({
   },
   async run(use, { statement }) {
     refuseBorrowedWords(use, statement);
-    return outcomeOf(await showTrace(use, { statement }));
+    return outcomeOf(use, await showTrace(use, { statement }));
   },
 });
