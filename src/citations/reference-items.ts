@@ -5,10 +5,10 @@ export type CitedPaper = Omit<PaperRecord, "pdfUrls">;
 const PROCEEDINGS =
   /conference|proceedings(?! of the (?:national academy|royal society|ieee$))|workshop|symposium|meeting|neural information processing|会议/i;
 const PREPRINT_SERVER = /^(?:arxiv\b|corr$)/i;
-const GROUP = /\b(?:team|group|consortium|collaboration|committee|institute|university|organi[sz]ation)\b/i;
+const GROUP = /\b(?:and|team|group|consortium|collaboration|committee|institute|university|organi[sz]ation)\b/i;
 const SMALL_WORD = /^(?:an?|the|on|of|in|to|for|and|is|are)$/;
 
-/** Citation.js reads tags as formatting, and an unclosed one would unbalance BibTeX's braces. */
+/** Catalogues leave tags in titles, and the CSL processor would read them as formatting. */
 const plain = (text: string): string =>
   text
     .replace(/<\/?(?:i|b|em|strong|sub|sup|sc|scp|span|mml:\w+)(?:\s[^<>]*)?>/gi, "")
@@ -16,7 +16,9 @@ const plain = (text: string): string =>
     .trim()
     .toWellFormed();
 
-function nameOf(author: string): { family: string; given: string } | { literal: string } {
+export type Name = { family: string; given: string } | { literal: string };
+
+function nameOf(author: string): Name {
   if (GROUP.test(author)) return { literal: author };
   if (/^[\p{sc=Han}\s,，]+$/u.test(author)) return { literal: author.replace(/[\s,，]/g, "") };
   const [, family, given] = /^([^,]+),\s*(.+)$/.exec(author) ?? [];
@@ -27,29 +29,31 @@ function nameOf(author: string): { family: string; given: string } | { literal: 
 
 const namesOf = ({ authors }: CitedPaper) => authors.map(plain).filter(Boolean).map(nameOf);
 
+/** What a reference says of a record. CSL calls a preprint an "article". */
+export function describe(paper: CitedPaper) {
+  const { arxivId } = paper;
+  const venue = paper.venue && !PREPRINT_SERVER.test(paper.venue) ? plain(paper.venue) : undefined;
+  const published = PROCEEDINGS.test(venue ?? "") ? "paper-conference" : "article-journal";
+  const type = venue ? published : arxivId ? "article" : "document";
+  const url = paper.url ?? (arxivId && `https://arxiv.org/abs/${arxivId}`);
+  return { type, title: plain(paper.title), names: namesOf(paper), venue, url } as const;
+}
+
 /** A record as CSL. What it lacks is left out, never guessed. */
 export function asCsl(paper: CitedPaper, id: string): object {
-  const { title, year, doi, arxivId, url } = paper;
-  const venue = paper.venue && !PREPRINT_SERVER.test(paper.venue) ? plain(paper.venue) : undefined;
-  const isPreprint = !venue && arxivId;
+  const { type, title, names, venue, url } = describe(paper);
   const fields = {
     id,
-    "citation-key": id,
-    type: venue
-      ? PROCEEDINGS.test(venue)
-        ? "paper-conference"
-        : "article-journal"
-      : isPreprint
-        ? "article"
-        : "document",
-    title: plain(title),
-    author: namesOf(paper),
-    issued: year && { "date-parts": [[year]] },
+    type,
+    // A style's title case would turn α into another symbol.
+    title: title.replace(/(?<!\S)\p{sc=Greek}\S*/gu, '<span class="nocase">$&</span>'),
+    author: names,
+    issued: paper.year && { "date-parts": [[paper.year]] },
     "container-title": venue,
-    publisher: isPreprint && "arXiv",
-    number: isPreprint && `arXiv:${arxivId}`,
-    DOI: doi,
-    URL: url ?? (arxivId && `https://arxiv.org/abs/${arxivId}`),
+    publisher: type === "article" && "arXiv",
+    number: type === "article" && paper.arxivId,
+    DOI: paper.doi,
+    URL: url,
   };
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value));
 }

@@ -33,7 +33,8 @@ function readHtml(html: string): { label: string; runs: Run[] } {
     onopentag: (name, attributes) => open.push(`${name} ${attributes.class ?? ""}`),
     onclosetag: () => open.pop(),
     ontext(piece) {
-      const text = piece.replace(/\s*\n\s*/g, " ");
+      // GB/T 7714 wants "et al" after Western names, which one CSL locale cannot say.
+      const text = piece.replace(/\s*\n\s*/g, " ").replace(/(?<=\p{sc=Latin},? )等(?=[.,)]|$)/gu, "et al");
       const face = { italic: within(/^i /), bold: within(/^b /), raised: within(/^sup /) };
       const last = runs.at(-1);
       if (within(/csl-left-margin/)) label += text;

@@ -1,4 +1,5 @@
-import { asCsl, type CitedPaper, citationKeys } from "./reference-items.ts";
+import { bibtexEntries } from "./reference-bibtex.ts";
+import type { CitedPaper } from "./reference-items.ts";
 import { referenceList, textOf } from "./reference-list.ts";
 import type { Style } from "./reference-styles.ts";
 
@@ -17,17 +18,9 @@ export const REFERENCE_STYLES = [
 ] as const;
 export type ReferenceStyle = (typeof REFERENCE_STYLES)[number];
 
-/** The papers as a .bib file, under the keys that `referenceList` gives them. */
-export async function formatBibtex(papers: CitedPaper[]): Promise<string> {
-  const [{ Cite }] = await Promise.all([import("@citation-js/core"), import("@citation-js/plugin-bibtex")]);
-  const keys = citationKeys(papers);
-  const items = papers.map((paper, index) => asCsl(paper, keys[index] ?? ""));
-  return items.map((item) => new Cite(item, { forceType: "@csl/object" }).format("bibtex").trim()).join("\n\n");
-}
-
 /** One entry of a bibliography, as plain text and without a number. */
 export async function formatReference(paper: CitedPaper, style: Style): Promise<string> {
-  if (style === "bibtex") return formatBibtex([paper]);
+  if (style === "bibtex") return bibtexEntries([paper]).join("");
   const { entries } = await referenceList([paper], style);
   return textOf(entries[0]?.runs ?? []).replace(/^(?:1\.|\[1\])\s+/, "");
 }

@@ -9,6 +9,8 @@ import type { Phrase } from "../wording/phrase.ts";
 export interface CommandInput {
   text: string;
   files: Attachment[];
+  /** It was an ordinary message that starts with the name, so it may be no command after all. */
+  isSpoken?: boolean;
 }
 
 export interface Command {

@@ -72,6 +72,7 @@ async function route(turn: Turn, arrival: Arrival): Promise<Route | undefined> {
     return commandRoute(turn, found.name, found.command, {
       text: found.text,
       files: "files" in event ? event.files : [],
+      isSpoken: event.kind === "message" && !/^[\s:,]*\//.test(event.text),
     });
   }
   switch (event.kind) {

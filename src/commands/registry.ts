@@ -2,6 +2,7 @@ import type { CommandListing } from "../chat/adapter.ts";
 import type { Registry } from "./command.ts";
 import { agent } from "./features/agent.ts";
 import { answers } from "./features/answers.ts";
+import { comparing } from "./features/compare.ts";
 import { digests } from "./features/digests.ts";
 import { people } from "./features/people.ts";
 import { reading } from "./features/reading.ts";
@@ -11,7 +12,7 @@ import { shelves } from "./features/shelves.ts";
 import { surveying } from "./features/survey.ts";
 import { watch } from "./features/watch.ts";
 
-const features = [reading, answers, shelves, searching, surveying, digests, watch, retrieval, agent, people];
+const features = [reading, answers, shelves, searching, comparing, surveying, digests, watch, retrieval, agent, people];
 
 /** Everything that Carrel can be asked to do. Help, the command line and each platform's menu are made from it. */
 export const registry: Registry = {

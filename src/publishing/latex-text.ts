@@ -9,6 +9,9 @@ const ESCAPES: Record<string, string> = {
   "|": "\\textbar{}",
   '"': "\\textquotedbl{}",
   "`": "\\textasciigrave{}",
+  // BibTeX counts even escaped braces.
+  "{": "\\textbraceleft{}",
+  "}": "\\textbraceright{}",
   // After a command or a line's end, these would be read as its options.
   "[": "{[}",
   "]": "{]}",
@@ -61,6 +64,15 @@ function standIn(character: string): string | undefined {
   if (letters.includes(undefined)) return undefined;
   if (/[\u2070-\u207f\u02b0-\u02b8\u1d2c-\u1d61]/.test(character)) return `\\textsuperscript{${letters.join("")}}`;
   return /[\u2080-\u209c\u1d62-\u1d6a]/.test(character) ? `\\textsubscript{${letters.join("")}}` : letters.join("");
+}
+
+/** For a .bib file, which has no preamble. BibTeX leaves the case of a command in braces alone. */
+export function portableLatex(text: string): string {
+  const characters = [...escapeLatex(text)].map((character) => {
+    const command = KNOWN.test(character) || CHINESE.test(character) ? undefined : standIn(character);
+    return command === undefined ? character : `{{${command}}}`;
+  });
+  return characters.join("");
 }
 
 const SUBSTITUTE = String.raw`% Characters that the fonts lack. One with no stand-in prints as its code point.

@@ -24,13 +24,20 @@ function bracketsOf(mark: Run[]): { open: string; label: string; close: string }
   return { open, label, close };
 }
 
+/** Some styles give no pages, and some give them without "p.". */
 function cite({ runs, cites }: Mark): string {
-  const [first, ...others] = cites;
-  if (!first || others.length > 0) return `\\cite{${cites.map(({ key }) => key).join(",")}}`;
-  // Some styles give no pages, and some give them without "p.".
-  const note = new RegExp(String.raw`(?:pp?\.\s*)?${RegExp.escape(first.pages)}(?=[\])）]?$)`).exec(textOf(runs));
-  const isNumber = bracketsOf(runs).label === first.pages;
-  return first.pages && note && !isNumber ? `\\cite[${escapeLatex(note[0])}]{${first.key}}` : `\\cite{${first.key}}`;
+  const printed = textOf(runs);
+  const commands = cites.map(({ key, pages }) => {
+    const [note] =
+      new RegExp(String.raw`(?:\bpp?\.\s*|(?<=[\p{L}\d],? ))${RegExp.escape(pages)}(?=[\])）;]|$)`, "u").exec(
+        printed,
+      ) ?? [];
+    const isPage = pages && note && (cites.length === 1 || note !== pages);
+    return isPage ? `\\cite[${escapeLatex(note)}]{${key}}` : undefined;
+  });
+  const plain = (keys: string[]): string => `\\cite{${keys.join(",")}}`;
+  if (!commands.some(Boolean)) return plain(cites.map(({ key }) => key));
+  return cites.map(({ key }, index) => commands[index] ?? plain([key])).join(" ");
 }
 
 const line = (inlines: Inline[]): string => inlines.map((one) => ("cites" in one ? cite(one) : face(one))).join("");

@@ -1,4 +1,4 @@
-import { formatBibtex } from "../citations/reference.ts";
+import { bibtexEntries } from "../citations/reference-bibtex.ts";
 import type { Style } from "../citations/reference-styles.ts";
 import type { Manuscript, PublishedFile } from "./draft.ts";
 import { writeLatex } from "./latex.ts";
@@ -39,7 +39,7 @@ export async function publish(manuscript: Manuscript, options: PublishOptions = 
   }
   if (formats.includes("latex")) {
     files.push(text("tex", "application/x-tex", writeLatex(layout, name)));
-    files.push(text("bib", "application/x-bibtex", `${await formatBibtex(layout.papers)}\n`));
+    files.push(text("bib", "application/x-bibtex", `${bibtexEntries(layout.papers).join("\n\n")}\n`));
   }
   return files;
 }

@@ -27,3 +27,23 @@ export const styleWords = {
     zh: `${name} 不是带参考文献表的 CSL 格式。如果它只是指向某个父格式，请改用该父格式。`,
   }),
 };
+
+export const citeWords = {
+  whichPaper: (command: string): Phrase => ({
+    en: `Which paper? Give its title, arXiv id or DOI: \`${command} 1706.03762 --style ieee\`.`,
+    zh: `要引用哪篇论文？请给出标题、arXiv 编号或 DOI：\`${command} 1706.03762 --style gb-t-7714\`。`,
+  }),
+  badOption: (option: string): Phrase => ({
+    en: `I cannot use the option ${option} as given. The options are \`--style NAME\` and \`--tag TAG\`.`,
+    zh: `无法使用选项 ${option}。可用的选项是 \`--style 格式名\` 和 \`--tag 标签\`。`,
+  }),
+  notFound: (title: string, near: string[]): Phrase => ({
+    en: `I found no paper that is surely “${title}”. Give its arXiv id or DOI.${near.length > 0 ? ` Closest: ${near.join("; ")}.` : ""}`,
+    zh: `未能确定“${title}”是哪篇论文。请给出 arXiv 编号或 DOI。${near.length > 0 ? `最接近的有：${near.join("；")}。` : ""}`,
+  }),
+  retracted: (title: string): Phrase => ({ en: `“${title}” has been retracted.`, zh: `《${title}》已被撤稿。` }),
+  fromFile: (title: string): Phrase => ({
+    en: `The details of “${title}” were read from its file, so check them. Its DOI or arXiv id gives the full record.`,
+    zh: `《${title}》的信息取自文件本身，请核对。用其 DOI 或 arXiv 编号可得到完整记录。`,
+  }),
+};

@@ -73,3 +73,66 @@ export const comparisonWords = {
     zh: "仅在部分内容中查找了一致与矛盾之处。",
   },
 };
+
+export const compareWords = {
+  comparing: (done: number, papers: number): Phrase => ({
+    en: `Comparing ${papers} papers${done > 0 ? `: ${done} done` : ""}…`,
+    zh: `正在对比 ${papers} 篇论文${done > 0 ? `：已完成 ${done} 篇` : ""}…`,
+  }),
+  relating: { en: "Looking for agreements and contradictions…", zh: "正在查找一致与矛盾之处…" },
+  inThread: { en: "The comparison and its files are in the thread.", zh: "对比结果和附件见讨论串。" },
+  badOption: (name: string): Phrase => ({
+    en: `I cannot use the option --${name} as given. The options are \`--tag TAG\` and \`--by COLUMN, COLUMN\`.`,
+    zh: `无法使用选项 --${name}。可用的选项是 \`--tag 标签\` 和 \`--by 列名, 列名\`。`,
+  }),
+  notFound: (name: string, read: string): Phrase => ({
+    en: `No paper here fits “${name}”. Give its arXiv id or DOI, or \`${read}\` it first. Put commas between papers.`,
+    zh: `这里没有符合“${name}”的论文。请给出 arXiv 编号或 DOI，或先用 \`${read}\` 阅读。论文之间请用逗号分隔。`,
+  }),
+  noSuchTag: (tag: string, command: string): Phrase => ({
+    en: `No paper here has the tag “${tag}”. \`${command}\` tags one.`,
+    zh: `这里没有带“${tag}”标签的论文。可用 \`${command}\` 添加标签。`,
+  }),
+  readFirst: (read: string): Phrase => ({
+    en: `Send the files with \`${read}\` first, then compare them by name.`,
+    zh: `请先用 \`${read}\` 发送文件，再按名称对比。`,
+  }),
+  tooFew: (papers: number, command: string): Phrase => ({
+    en: `A comparison needs two papers or more, and I have ${papers === 0 ? "none" : "one"}. Try \`${command} PAPER, PAPER\` or \`${command} --tag TAG\`.`,
+    zh: `对比至少需要两篇论文，目前有 ${papers} 篇。请用 \`${command} 论文, 论文\` 或 \`${command} --tag 标签\`。`,
+  }),
+  tooMany: (papers: number, most: number): Phrase => ({
+    en: `That is ${papers} papers, and a comparison takes up to ${most}. Name fewer, or use a narrower tag.`,
+    zh: `共有 ${papers} 篇论文，而一次最多对比 ${most} 篇。请减少论文，或换用范围更小的标签。`,
+  }),
+  tooManyNames: (most: number): Phrase => ({
+    en: `That list has more than ${most} names. Give fewer, or use a tag.`,
+    zh: `列表超过了 ${most} 项。请减少数量，或改用标签。`,
+  }),
+  columnLimits: (most: number, characters: number): Phrase => ({
+    en: `A comparison takes up to ${most} columns, each named in up to ${characters} characters.`,
+    zh: `一次对比最多 ${most} 列，每个列名不超过 ${characters} 个字符。`,
+  }),
+  gone: { en: "It is no longer here.", zh: "它已不在这里。" },
+  removed: {
+    en: "One of the papers was removed while I compared them. Ask again without it.",
+    zh: "对比期间有一篇论文被移除。请去掉它后重试。",
+  },
+  leftOut: (name: string, reason: Phrase): Phrase => ({
+    en: `Left out ${name}: ${reason.en}`,
+    zh: `未纳入 ${name}：${reason.zh}`,
+  }),
+  tooFewLeft: (reasons: Phrase[]): Phrase => ({
+    en: ["Fewer than two different papers could be read.", ...reasons.map(({ en }) => en)].join(" "),
+    zh: ["可读取的不同论文不足两篇。", ...reasons.map(({ zh }) => zh)].join(""),
+  }),
+  retracted: (title: string): Phrase => ({ en: `“${title}” has been retracted.`, zh: `《${title}》已被撤稿。` }),
+  abstractOnly: (title: string): Phrase => ({
+    en: `Only the abstract of “${title}” could be read.`,
+    zh: `《${title}》只能读到摘要。`,
+  }),
+  withheld: (title: string, provider: string): Phrase => ({
+    en: `“${title}” was not sent to ${provider}, as its sender has not agreed to that. Its cells are extracts.`,
+    zh: `《${title}》的上传者尚未同意，因此未发送给 ${provider}，相应各格为原文摘录。`,
+  }),
+};

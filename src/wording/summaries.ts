@@ -1,4 +1,5 @@
 import { answersSummaries } from "./summaries/answers.ts";
+import { compareSummaries } from "./summaries/compare.ts";
 import { digestsSummaries } from "./summaries/digests.ts";
 import { peopleSummaries } from "./summaries/people.ts";
 import { readingSummaries } from "./summaries/reading.ts";
@@ -13,6 +14,7 @@ export const summaries = {
   ...answersSummaries,
   ...shelvesSummaries,
   ...searchSummaries,
+  ...compareSummaries,
   ...surveySummaries,
   ...digestsSummaries,
   ...retrievalSummaries,

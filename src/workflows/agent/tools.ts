@@ -1,5 +1,6 @@
 import type { Tool } from "./tool.ts";
 import { calculate } from "./tools/calculate.ts";
+import { comparePapers } from "./tools/compare-papers.ts";
 import { dateTime } from "./tools/date-time.ts";
 import { explain } from "./tools/explain.ts";
 import { queryMetadata, recentPapers } from "./tools/list-papers.ts";
@@ -18,6 +19,7 @@ export const tools: Tool[] = [
   dateTime,
   calculate,
   startSurveyTool,
+  comparePapers,
   saveNote,
   showOutline,
   readSection,

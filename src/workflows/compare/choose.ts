@@ -1,0 +1,89 @@
+/** Finds the papers that a wish names, for `compare` and `cite`. */
+import type { Turn } from "../../chat/turn.ts";
+import { CarrelError } from "../../errors.ts";
+import { foldTag } from "../../library/marks.ts";
+import { listPapers, papersNamed, type Shelved } from "../../library/shelf.ts";
+import { findPaperRefs } from "../../sources/references.ts";
+import { compareWords } from "../../wording/compare.ts";
+import { libraryWords } from "../../wording/library.ts";
+import { distinctPapers, papersInFocus } from "../converse/focus.ts";
+import { papersFitting } from "../converse/match-papers.ts";
+import { papersDescribed } from "../converse/pointed-papers.ts";
+import type { Identifier } from "../read/fetch.ts";
+import type { Wish } from "./wish.ts";
+
+export interface Chosen {
+  papers: Shelved[];
+  /** Named by arXiv id or DOI, and not in the library. */
+  outside: Identifier[];
+  /** Names that fit nothing here. */
+  unknown: string[];
+}
+
+const MOST_LISTED = 5;
+const MOST_NAMES = 60;
+
+export async function libraryOf(turn: Turn): Promise<Shelved[]> {
+  return listPapers(turn.services.db, await turn.scope());
+}
+
+const tagged = (library: Shelved[], tag: string): Shelved[] =>
+  library.filter(({ holdings }) => holdings.some(({ tags }) => tags?.includes(foldTag(tag))));
+
+const fitting = (papers: Shelved[], words: string): Shelved[] => papersFitting(papers, { span: words, words });
+
+/** A shell drops the quotes from `compare "deep residual" BERT`, so runs of words are tried as names, the longest first. */
+function inRuns(library: Shelved[], words: string[]): Shelved[] | undefined {
+  if (words.length === 0) return [];
+  for (let length = words.length; length > 0; length--) {
+    const run = words.slice(0, length);
+    const found = library.filter(({ title }) => run.every((word) => title.toLowerCase().includes(word.toLowerCase())));
+    if (found.length === 0 && length > 1) continue;
+    const [only, another] = found.length === 1 ? found : fitting(found.length > 0 ? found : library, run.join(" "));
+    const rest = only && !another ? inRuns(library, words.slice(length)) : undefined;
+    return only && rest && [only, ...rest];
+  }
+  return undefined;
+}
+
+/** A model may read the error, so a guarded file goes by its id. */
+function onlyOne(found: Shelved[]): Shelved[] {
+  if (found.length <= 1) return found;
+  const candidates = found
+    .slice(0, MOST_LISTED)
+    .map(({ title, paper, files }) => (files.some(({ guard }) => guard) ? paper._id : `${title} (${paper._id})`));
+  throw new CarrelError("ambiguous_paper", libraryWords.severalMatch(candidates));
+}
+
+async function papersMeant(turn: Turn, library: Shelved[], name: string): Promise<Shelved[]> {
+  const { found, exact } = await papersNamed(turn.services.db, await turn.scope(), name);
+  if (exact || findPaperRefs(name).length > 0) return exact ? onlyOne(found) : [];
+  const ofTag = tagged(library, name);
+  if (ofTag.length > 1) return ofTag;
+  const best = found.length > 1 ? fitting(found, name) : found;
+  if (found.length > 0) return onlyOne(best.length > 0 ? best : found);
+  const described = await papersDescribed(turn, name);
+  if (described.length > 0) return onlyOne(described);
+  return inRuns(library, name.split(/\s+/).slice(0, MOST_NAMES)) ?? onlyOne(fitting(library, name));
+}
+
+export async function choosePapers(turn: Turn, library: Shelved[], wish: Wish): Promise<Chosen> {
+  if (wish.names.length > MOST_NAMES) throw new CarrelError("too_many_papers", compareWords.tooManyNames(MOST_NAMES));
+  const papers = [...(wish.withFocus ? await papersInFocus(turn) : []), ...library.slice(0, wish.latest)];
+  for (const tag of wish.tags) {
+    const own = tagged(library, tag);
+    if (own.length === 0) throw new CarrelError("not_found", compareWords.noSuchTag(tag, turn.commandLine("tag")));
+    papers.push(...own);
+  }
+  const outside = new Map<string, Identifier>();
+  const unknown: string[] = [];
+  for (const name of wish.names) {
+    const meant = await papersMeant(turn, library, name);
+    const [ref] = findPaperRefs(name);
+    if (meant.length > 0) papers.push(...meant);
+    else if (ref?.kind === "arxiv") outside.set(ref.id, ref);
+    else if (ref?.kind === "doi") outside.set(ref.doi, ref);
+    else unknown.push(name);
+  }
+  return { papers: distinctPapers(papers), outside: [...outside.values()], unknown };
+}
