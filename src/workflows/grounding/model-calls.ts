@@ -85,8 +85,9 @@ export async function askTwice<Reply>(env: ModelEnv, prompt: Prompt<Reply>): Pro
 export async function inParallel<Item, Result>(
   items: Item[],
   work: (item: Item) => Promise<Result>,
+  atOnce = PARALLEL_CALLS,
 ): Promise<Result[]> {
-  const limit = pLimit(PARALLEL_CALLS);
+  const limit = pLimit(atOnce);
   const failures: unknown[] = [];
   const runs = items.map((item) =>
     limit(async () => {

@@ -8,11 +8,11 @@ import { isPassingTrouble } from "../../storage/job.ts";
 import { libraryWords } from "../../wording/library.ts";
 import { readWords } from "../../wording/read.ts";
 import { surveyFaults } from "../../wording/survey-faults.ts";
-import { inParallel } from "../grounding/model-calls.ts";
 import { draftNote } from "../read/drafts.ts";
 import { type Acquired, fetchLink, fetchPublished } from "../read/fetch.ts";
 import { withheld, workflowEnv } from "../read/model-access.ts";
 import { stillHeld } from "../review/remove.ts";
+import { keepingModelBusy } from "./prompting.ts";
 import { quotesOfNote } from "./quotes.ts";
 import { type Candidate, candidates, candidatesOf, notePrivateFiles, type Survey } from "./store.ts";
 
@@ -65,7 +65,7 @@ export async function readListed(turn: Turn, survey: Survey, report: (done: numb
   const hadAny = all.some(({ status }) => status === "read");
   let done = 0;
   report(done, due.length);
-  const outcomes = await inParallel(due, async (paper) => {
+  const outcomes = await keepingModelBusy(turn, due, async (paper) => {
     const change = await read(turn, survey, paper).catch((error: unknown): Partial<Candidate> => {
       const { code, wording, temporary } = explain(error, turn.request.id);
       if (turn.signal.aborted || isPassingTrouble(error) || NOT_THE_PAPERS_FAULT.test(code)) throw error;

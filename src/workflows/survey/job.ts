@@ -58,7 +58,7 @@ async function runOn(turn: Turn, first: Survey, report: (step: Phrase) => void):
     const [{ values, tasks }, survey] = await Promise.all([graph.getState(config), loadSurvey(db, first._id)]);
     const { decision, options } = survey;
     const pause = tasks.flatMap(({ interrupts }) => interrupts)[0]?.value as Pause | undefined;
-    if (!values.surveyId) await graph.invoke(startingState(survey._id), config);
+    if (!values.surveyId && tasks.length === 0) await graph.invoke(startingState(survey._id), config);
     else if (pause) {
       const isDecided = decision?.serial === pause.serial;
       if (!isDecided && (!options.auto || isGoal(survey, pause))) return pause;

@@ -3,7 +3,7 @@ import type { Turn } from "../../chat/turn.ts";
 import { estimateTokens } from "../../models/tokens.ts";
 import type { ModelEnv } from "../grounding/env.ts";
 import { oneLine } from "../grounding/keyed-passages.ts";
-import { withinContext } from "../grounding/model-calls.ts";
+import { inParallel, withinContext } from "../grounding/model-calls.ts";
 import { workflowEnv } from "../read/model-access.ts";
 import type { Survey } from "./store.ts";
 
@@ -12,6 +12,11 @@ const QUESTION_CHARACTERS = 500;
 export const questionLine = ({ question }: Survey): string => `Question: ${oneLine(question, QUESTION_CHARACTERS)}`;
 export const languageLine = ({ request }: Survey): string =>
   `Write in ${request.language === "zh" ? "Chinese" : "English"}.`;
+
+/** Twice as many as the model is asked at once, so that the next are fetched and opened while it answers. */
+export function keepingModelBusy<Item, Result>(turn: Turn, items: Item[], work: (item: Item) => Promise<Result>) {
+  return inParallel(items, work, 2 * turn.services.settings.CARREL_MODEL_CALLS_AT_ONCE);
+}
 
 /** The cheap model, for work on public listings alone. Nothing, when there is no model. */
 export async function withCheapModel<Result>(turn: Turn, work: (env: ModelEnv) => Promise<Result>) {

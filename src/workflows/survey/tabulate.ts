@@ -5,9 +5,9 @@ import type { Cell, Comparison, PaperCells } from "../compare/comparison.ts";
 import { type Dimension, dimensionsFor } from "../compare/dimensions.ts";
 import { findFindings } from "../compare/findings.ts";
 import type { WorkflowEnv } from "../grounding/env.ts";
-import { inParallel } from "../grounding/model-calls.ts";
 import { checkSupport } from "../grounding/support.ts";
 import { CLAIMS_PER_CALL, isRefuted } from "./critic.ts";
+import { keepingModelBusy } from "./prompting.ts";
 import { type Quote, type Topic, wholeSentence, withoutRepeats } from "./quotes.ts";
 import { checkCleared, type Desk, type ReadPaper } from "./reach.ts";
 import { candidates, type Survey, updateSurvey } from "./store.ts";
@@ -60,7 +60,7 @@ export async function tabulate(desk: Desk, report: (done: number, total: number)
   checkCleared(desk);
   let done = 0;
   report(done, papers.length);
-  const cells = await inParallel(papers, async (paper) => {
+  const cells = await keepingModelBusy(desk.turn, papers, async (paper) => {
     const own = paper.cells ?? (await fillIn(desk, paper));
     report(++done, papers.length);
     return own;
