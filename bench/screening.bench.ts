@@ -3,12 +3,10 @@
  * leaves ASReview out, `--seeds=10,11` takes other starts, and `--only=NAME` one review.
  */
 import { join } from "node:path";
-import { textToEmbed } from "../src/ranking/features.ts";
 import { Screener } from "../src/ranking/screener.ts";
 import { loadSettings } from "../src/settings/settings.ts";
 import { ASREVIEW_VERSION, runAsreview } from "./peers/asreview.ts";
 import { draws } from "./support/draws.ts";
-import { cachedEncoders } from "./support/embedding-cache.ts";
 import { mean, readSets, rounded } from "./support/ranking.ts";
 
 const BATCH = 10;
@@ -67,17 +65,14 @@ export default async function run({ data, args }) {
   const seeds = args.seeds?.split(",").map(Number) ?? [0, 1, 2, 3, 4];
   const sets = readSets(join(data, "screening")).filter(({ name }) => name.includes(args.only ?? ""));
   const reviews = sets.map((set) => reviewOf(set, seeds));
-  const { model, close } = await cachedEncoders();
   const [own, estimates] = [[], []];
   for (const review of reviews) {
-    const vectors = await model?.embed(review.texts.map(textToEmbed), "passage");
-    const screener = await Screener.of(review.texts.map((text, at) => ({ ...text, vector: vectors?.[at] })));
+    const screener = await Screener.of(review.texts);
     const runs = review.starts.map((start) => screen(screener, review, start));
     own.push(mean(runs.map(({ order }) => wss95(review, order))));
     estimates.push(...runs.map((one) => one.estimates));
     console.error(`${review.name}: WSS@95 ${rounded(own.at(-1))}`);
   }
-  await close();
   let peer: number[] | undefined;
   try {
     peer = args["no-peer"] ? undefined : peerFigures(reviews);
@@ -94,6 +89,5 @@ export default async function run({ data, args }) {
     remainingAfter: Object.fromEntries(
       CHECKS.map((share, at) => [share, estimateFigures(estimates.map((one) => one[at]))]),
     ),
-    embedder: model?.id ?? null,
   };
 }

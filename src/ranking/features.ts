@@ -5,6 +5,7 @@ import { termsOf } from "../retrieval/terms.ts";
 export interface Text {
   title: string;
   abstract: string;
+  authors?: readonly string[];
 }
 
 /** How often each word and each pair of words stands in a text, by its hash. */

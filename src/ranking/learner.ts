@@ -18,54 +18,89 @@ export interface Lesson {
 /** Higher is better. Scores compare only within one lesson. */
 export type Scorer = (point: Point) => number;
 
-/** Two related texts share few terms but much of their topics and meaning, so this evens the three out. */
-const SHARES = { topics: 0.15, meaning: 0.15 };
-/** How hard all negatives together push against the wanted texts, and how much of that is the unwanted ones'. */
-const PUSH = { all: 0.8, unwanted: 0.4 };
+/** Two related texts share few terms but much of their topics and meaning, so these count for less than terms. */
+const SHARES = { topics: 0.2, meaning: 0.15, traits: 0.015 };
+/** Unwanted texts are often near misses, which have much in common with the wanted ones. */
+const UNWANTED_PULL = 0.25;
+/** Added to a term's mean weight, so that a very rare one does not seem to say everything. */
+const SMOOTHING = 0.002;
+/** In standard errors. A few papers show some trait by chance, and only what goes beyond that is taken for taste. */
+const CHANCE = 1.5;
 const LEAST_SPREAD = 0.1;
 
-const totalWeight = (examples: Example[]): number => examples.reduce((sum, { weight }) => sum + weight, 0);
+interface Mean {
+  terms: Float32Array;
+  topics: Float32Array;
+  traits: Float32Array;
+  vector: Float32Array;
+}
 
-function meanVector(points: readonly Point[]): Float32Array {
-  const mean = new Float32Array(points[0]?.vector?.length ?? 0);
-  for (const { vector } of points) if (vector) addDense(mean, vector, 1 / points.length);
+function meanOf(space: Space, examples: Example[]): Mean {
+  const first = examples[0]?.point;
+  const total = examples.reduce((sum, { weight }) => sum + weight, 0);
+  const mean = {
+    terms: new Float32Array(space.width),
+    topics: new Float32Array(first?.topics.length ?? 0),
+    traits: new Float32Array(first?.traits.length ?? 0),
+    vector: new Float32Array(first?.vector?.length ?? 0),
+  };
+  for (const { point, weight } of examples) {
+    addSparse(mean.terms, point.terms, weight / total);
+    addDense(mean.topics, point.topics, weight / total);
+    addDense(mean.traits, point.traits, weight / total);
+    if (point.vector) addDense(mean.vector, point.vector, weight / total);
+  }
   return mean;
 }
 
+/** A term counts by its share in the divergence from the usual: much if it is common here and rare elsewhere. */
+function addTellingTerms(sum: Float32Array, mean: Float32Array, usual: Float32Array, times: number): void {
+  for (let column = 0; column < mean.length; column++) {
+    const here = mean[column] ?? 0;
+    if (here === 0) continue;
+    sum[column] = (sum[column] ?? 0) + times * here * Math.log((here + SMOOTHING) / ((usual[column] ?? 0) + SMOOTHING));
+  }
+}
+
+function beyondChance(mean: Float32Array, usual: Float32Array, examples: Example[]): Float32Array {
+  const chance = CHANCE / Math.sqrt(new Set(examples.map(({ point }) => point)).size);
+  return mean.map((value, at) => {
+    const lead = value - (usual[at] ?? 0);
+    return Math.sign(lead) * Math.max(0, Math.abs(lead) - chance);
+  });
+}
+
 /**
- * Rocchio's linear rule: towards the mean of the wanted texts, away from the means of the unwanted and the unrated.
- * With a few dozen votes it ranks as well as a fitted classifier, and it needs no iteration and no order of votes.
+ * A linear rule after Rocchio's: from the mean of the unrated texts towards that of the wanted, and away from that of
+ * the unwanted. It needs no iteration and no order of votes, and with few votes it ranks better than a fitted one.
  */
 export function train(space: Space, { wanted, unwanted, unrated }: Lesson): Scorer {
+  const usual = meanOf(
+    space,
+    unrated.map((point) => ({ point, weight: 1 })),
+  );
   const terms = new Float32Array(space.width);
-  const topics = new Float32Array(unrated[0]?.topics.length ?? 0);
-  const centre = meanVector(unrated);
-  const meaning = new Float32Array(centre.length);
-  // Some embedders put all texts close together. Measuring from their centre, in their spread, suits any.
-  const meaningShare = SHARES.meaning / Math.max(LEAST_SPREAD, 1 - dot(centre, centre));
-  const centred = (vector: Float32Array): Float32Array => centre.map((middle, at) => (vector[at] ?? 0) - middle);
-
-  const pulls = { wanted: 1, unwanted: unwanted.length > 0 ? -PUSH.unwanted : 0 };
-  const totals = { wanted: totalWeight(wanted), unwanted: totalWeight(unwanted) };
-  const weak = -(PUSH.all + pulls.unwanted) / unrated.length;
-  for (const point of unrated) {
-    addSparse(terms, point.terms, weak);
-    addDense(topics, point.topics, weak);
-  }
-  for (const [kind, examples] of [
-    ["wanted", wanted],
-    ["unwanted", unwanted],
+  const topics = new Float32Array(usual.topics.length);
+  const traits = new Float32Array(usual.traits.length);
+  const meaning = new Float32Array(usual.vector.length);
+  // Some embedders put all texts close together. Measuring in their own spread suits any.
+  const meaningShare = SHARES.meaning / Math.max(LEAST_SPREAD, 1 - dot(usual.vector, usual.vector));
+  for (const [examples, pull] of [
+    [wanted, 1],
+    [unwanted, -UNWANTED_PULL],
   ] as const) {
-    for (const { point, weight } of examples) {
-      const pull = (pulls[kind] * weight) / totals[kind];
-      addSparse(terms, point.terms, pull);
-      addDense(topics, point.topics, pull);
-      if (point.vector) addDense(meaning, centred(point.vector), pull);
-    }
+    if (examples.length === 0) continue;
+    const mean = meanOf(space, examples);
+    addTellingTerms(terms, mean.terms, usual.terms, pull);
+    addDense(topics, mean.topics, pull * SHARES.topics);
+    addDense(topics, usual.topics, -pull * SHARES.topics);
+    addDense(meaning, mean.vector, pull * meaningShare);
+    addDense(meaning, usual.vector, -pull * meaningShare);
+    addDense(traits, beyondChance(mean.traits, usual.traits, examples), pull * SHARES.traits);
   }
-  const atCentre = dot(meaning, centre);
   return (point) =>
     sparseDot(point.terms, terms) +
-    SHARES.topics * dot(topics, point.topics) +
-    (point.vector ? meaningShare * (dot(meaning, point.vector) - atCentre) : 0);
+    dot(topics, point.topics) +
+    dot(traits, point.traits) +
+    (point.vector ? dot(meaning, point.vector) : 0);
 }

@@ -6,11 +6,6 @@ import { type Point, Space } from "./space.ts";
 /** Whether each record that has been judged is relevant, by its position among the records. */
 export type Verdicts = ReadonlyMap<number, boolean>;
 
-/** A text with its embedding, where there is an embedder: `embed(texts.map(textToEmbed), "passage")`. */
-export interface Screened extends Text {
-  vector?: Float32Array | undefined;
-}
-
 const FOLDS = 10;
 const FEWEST_RELEVANT = 5;
 const FEWEST_JUDGED = 30;
@@ -21,16 +16,16 @@ export class Screener {
   readonly #points: Point[];
   readonly #criteria: Example[];
 
-  private constructor(space: Space, records: readonly Screened[], criteria: Screened | undefined) {
+  private constructor(space: Space, criteria: string | undefined) {
     this.#space = space;
-    this.#points = space.points.map((point, at) => ({ ...point, vector: records[at]?.vector }));
-    this.#criteria = criteria ? [{ point: { ...space.place(criteria), vector: criteria.vector }, weight: 1 }] : [];
+    this.#points = space.points;
+    this.#criteria = criteria ? [{ point: space.place({ title: "", abstract: criteria }), weight: 1 }] : [];
   }
 
-  /** Either every record has a vector or none has. The criteria count as one relevant record. */
-  static async of(records: readonly Screened[], criteria?: Screened): Promise<Screener> {
-    // A review's records come from one search, and so share their topics.
-    return new Screener(await Space.of(records, { topics: false }), records, criteria);
+  /** The criteria count as one relevant record. Making one reads every record, so keep it between votes. */
+  static async of(records: readonly Text[], criteria?: string): Promise<Screener> {
+    // A review's records come from one search and share a subject, so topics and embeddings tell them apart no better.
+    return new Screener(await Space.of(records, { termsOnly: true }), criteria);
   }
 
   /** The positions of the records not yet judged, the likeliest first. */

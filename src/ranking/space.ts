@@ -3,17 +3,19 @@ import { unitVector } from "../models/encoders/vectors.ts";
 import { countTerms, isPair, type TermCounts, type Text } from "./features.ts";
 import { addSparse, type Sparse, sparseDot } from "./sparse.ts";
 import { amongTopics, findTopics } from "./topics.ts";
+import { traitsAmong } from "./traits.ts";
 
-/** A text as the learner sees it. Each part has length 1, or is empty. */
+/** A text as the learner sees it. */
 export interface Point {
   terms: Sparse;
   topics: Float32Array;
+  traits: Float32Array;
   /** Its embedding. */
   vector?: Float32Array | undefined;
 }
 
 /** Among fewer, topics are only the texts themselves over again. */
-const FEWEST_FOR_TOPICS = 150;
+const FEWEST_FOR_TOPICS = 200;
 const TEXTS_A_TURN = 200;
 
 async function inTurns<Item>(items: readonly Item[], work: (item: Item) => unknown): Promise<void> {
@@ -30,11 +32,12 @@ export class Space {
   readonly #columnOf = new Map<number, number>();
   readonly #rarity: number[] = [];
   #topics: Float32Array[] = [];
+  #traitsOf = traitsAmong([]);
 
   private constructor() {}
 
   /** Thousands of texts take seconds, so it lets other work run in between. */
-  static async of(texts: readonly Text[], { topics = true } = {}): Promise<Space> {
+  static async of(texts: readonly Text[], { termsOnly = false } = {}): Promise<Space> {
     const space = new Space();
     const found: TermCounts = new Map();
     await inTurns(texts, (text) => {
@@ -47,8 +50,11 @@ export class Space {
     }
     const rows: Sparse[] = [];
     await inTurns(texts, (text) => rows.push(space.#weigh(text)));
-    if (topics && texts.length >= FEWEST_FOR_TOPICS) space.#topics = await findTopics(rows, space.width);
-    await inTurns(rows, (terms) => space.points.push({ terms, topics: amongTopics(terms, space.#topics) }));
+    if (!termsOnly && texts.length >= FEWEST_FOR_TOPICS) {
+      space.#topics = await findTopics(rows, space.width);
+      space.#traitsOf = traitsAmong(texts);
+    }
+    await inTurns(texts, (text) => space.points.push(space.#pointOf(text, rows[space.points.length])));
     return space;
   }
 
@@ -57,8 +63,7 @@ export class Space {
   }
 
   place(text: Text): Point {
-    const terms = this.#weigh(text);
-    return { terms, topics: amongTopics(terms, this.#topics) };
+    return this.#pointOf(text);
   }
 
   /** How many of their terms others share with a point, from 0 to 1. */
@@ -66,6 +71,10 @@ export class Space {
     const dense = new Float32Array(this.width);
     addSparse(dense, terms, 1);
     return (other) => sparseDot(other.terms, dense);
+  }
+
+  #pointOf(text: Text, terms = this.#weigh(text)): Point {
+    return { terms, topics: amongTopics(terms, this.#topics), traits: this.#traitsOf(text) };
   }
 
   #weigh(text: Text): Sparse {

@@ -2,9 +2,9 @@ import { setImmediate as giveWay } from "node:timers/promises";
 import { dot, unitVector } from "../models/encoders/vectors.ts";
 import { addDense, addSparse, type Sparse, sparseDot } from "./sparse.ts";
 
-/** A text is placed among a few broad topics, and again among more and narrower ones. */
-const LEVELS = [8, 32];
-const ROUNDS = 10;
+/** A text is placed among a few broad topics, then among ever more and narrower ones. */
+const LEVELS = [8, 32, 128];
+const ROUNDS = 6;
 
 /** The same on every run, so that every process finds the same topics. */
 function noise(length: number, seed: number): Float32Array {
@@ -50,5 +50,5 @@ export async function findTopics(rows: readonly Sparse[], width: number): Promis
 /** Of length 1, or empty when there are no topics. */
 export function amongTopics(row: Sparse, topics: Float32Array[]): Float32Array {
   const shares = topics.map((topic) => sparseDot(row, topic));
-  return unitVector(LEVELS.flatMap((level) => [...unitVector(shares.slice(0, level))]));
+  return unitVector(LEVELS.flatMap((level) => Array.from(unitVector(shares.slice(0, level)))));
 }
