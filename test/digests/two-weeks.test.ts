@@ -16,22 +16,23 @@ test.each([
   ["Slack", startSlack, "📖"],
   ["Discord", startDiscord, "📖"],
   ["Telegram", startTelegram, "🤓"],
-])("two weeks on %s miss nothing and repeat nothing", async (_name, start, emoji) => {
+])("two weeks on %s miss nothing and repeat nothing", { timeout: 180_000 }, async (_name, start, emoji) => {
   const chat = await start();
-  const lab = await startDigests(chat, { model: "honest", at: eightOn("2026-10-26") - 60 * MINUTE });
+  const lab = await startDigests(chat, { at: eightOn("2026-10-26") - 60 * MINUTE });
   const { carrel, after, digest, tick, requests } = lab;
   const days = Array.from({ length: 14 }, (_, index) => addDays("2026-10-26", index));
   const announcing = days.filter((day) => ![0, 6].includes(new Date(day).getUTCDay()) && day !== HOLIDAY);
-  const wanted = new Map(announcing.map((day) => [day, paperOn("context", { categories: ["cs.CL", "cs.LG"] })]));
+  const wanted = new Map(announcing.map((day) => [day, paperOn("context")]));
   // Moderation held this one for a week.
   wanted.get(DOWN[0]).submitted = Date.parse("2026-10-27T10:00Z");
   for (const [day, paper] of wanted) {
     const replaced = paperOn("context", { type: "replace" });
     carrel.papers.announce(day, [{ raw: "<item><title>Broken <b></item>" }, paper, paperOn("poetry"), replaced]);
   }
+  carrel.papers.announce(days[1], [{ ...wanted.get(days[1]), categories: ["cs.AI"], type: "cross" }]);
   // Cross-listed again a week later.
   carrel.papers.announce("2026-11-02", [{ ...wanted.get(days[0]), categories: ["cs.AI"], type: "cross" }]);
-  await digest('add cs.CL cs.LG cs.AI "efficient long-context inference" exclude: poetry days: daily');
+  await digest('add cs.CL cs.AI "efficient long-context inference" exclude: poetry days: daily');
 
   const got = {};
   for (const day of days) {
@@ -82,4 +83,13 @@ test.each([
   );
   expect(textOf(answer)).toMatch(/p\. ?\d/);
   expect(answer.at(-1).thread).toBe(first.id);
+
+  const direct = { user, channel: chat.direct(user) };
+  await digest("add cs.CL 长上下文推理 size: 1 exclude: poetry", direct);
+  const [header, item] = await lab.command("digest", "now", direct);
+  expect(header.text).toMatch(/1 of 2 papers.*Fri 6 Nov/);
+  await lab.publish(item);
+  expect((await after(() => chat.press({ user, message: item, label: "Read" }))).filter(isNote)).toHaveLength(1);
+  const question = { ...direct, text: "How does the router choose experts?" };
+  expect(textOf(await after(() => chat.say(question)))).toMatch(/p\. ?\d/);
 });
