@@ -1,7 +1,8 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { z } from "zod";
 import { createInbox } from "../../src/chat/inbox.ts";
 import { Turn } from "../../src/chat/turn.ts";
+import { dispatch } from "../../src/commands/dispatch.ts";
 import { registry } from "../../src/commands/registry.ts";
 import { CarrelError } from "../../src/errors.ts";
 import { issueToken } from "../../src/library/tokens.ts";
@@ -33,11 +34,27 @@ function textsFor({ usage = "" }, [id, ...probes]) {
   return usage ? ["", id, ...probes, ...after, ...(usage.includes("of PAPER") ? [`table 1 of ${id}`] : [])] : [""];
 }
 
+/** Everything that Carrel says passes the outbox. Hundreds of probes are far quicker when it ends there. */
+async function withCardsKept(outbox, said, work) {
+  async function keep({ key }, card) {
+    const blocks = card.blocks.map(({ png, data = [], ...block }) => [block, Buffer.from(data).toString()]);
+    said.push({ ...card, blocks });
+    return key;
+  }
+  const spies = [
+    vi.spyOn(outbox, "post").mockImplementation(keep),
+    vi.spyOn(outbox, "show").mockImplementation(keep),
+    vi.spyOn(outbox, "whisper").mockResolvedValue(undefined),
+  ];
+  await work();
+  for (const spy of spies) spy.mockRestore();
+}
+
 test("no command, button, tool, cache, route or editor reaches another person's or channel's uploads and notes", async () => {
   const port = await freePort();
   const env = { CARREL_HTTP_PORT: String(port), CARREL_REQUESTS_PER_MINUTE: "10000" };
   const lab = await startLab({ model: plannerReply({ calls: [] }), env });
-  const { chat, carrel, after, command, drop, say, press, dm, rows, user, channel, colleague: owner } = lab;
+  const { chat, carrel, command, drop, say, press, dm, rows, user, channel, colleague: owner } = lab;
   const { services } = carrel;
   const elsewhere = { user: owner, channel: chat.otherChannel };
 
@@ -49,7 +66,6 @@ test("no command, button, tool, cache, route or editor reaches another person's 
     await press(said.find(isNote), "Save", owner);
     expect(textOf(await command("ask", QUESTION, where))).toContain(`${animal}ase`);
   }
-  await command("read", ARXIV_ID, dm(owner));
   await press((await say("save a note: the hidden enzyme is numbatase", dm(owner)))[0], "Save note", owner);
   await command("read", ARXIV_ID);
   const ids = (await rows("papers", { title: /Unreleased/ })).map(({ _id }) => _id);
@@ -74,54 +90,70 @@ test("no command, button, tool, cache, route or editor reaches another person's 
   expect(JSON.stringify(ownersTask)).toMatch(SECRET);
   carrel.model.calls.length = 0;
 
-  const probes = [...ids, ownNote._id, "Unreleased Draft", QUESTION];
+  const probes = [...ids, "Unreleased Draft", QUESTION];
   const nothingIn = (value, what) => expect(JSON.stringify(value), what).not.toMatch(SECRET);
-  const readable = (messages) =>
-    messages.map(({ text, files }) => [text, files.map(({ bytes }) => Buffer.from(bytes).toString())]);
+  const refused = (error) => (error instanceof CarrelError ? error.wording : Promise.reject(error));
+  let turns = 0;
+  async function turnMaker(id, channelId) {
+    const place = { ...(await placeOf(channelId)), thread: undefined };
+    const who = { personId: (await personOf(id))._id, sender: await accountOf(id), origin: place, place };
+    return () => new Turn(services, { id: `probe ${turns++}`, language: "en", ...who });
+  }
 
-  async function tryCommands(where, texts) {
-    for (const one of registry.commands) {
-      const said = await after(async () => {
-        for (const text of texts(one)) await chat.command({ ...where, name: one.name, text });
-      });
-      // What the owner alone is told is their own to see.
-      const seen = said.filter(
-        (message) => where.user !== owner || (message.channel === channel && !message.privateTo),
-      );
-      nothingIn(readable(seen), one.name);
-    }
+  /** All that the commands say, but for whispers in a channel: what the owner alone is told is their own to see. */
+  async function saidBy(commands, { user: id, channel: channelId }, texts) {
+    const newTurn = await turnMaker(id, channelId);
+    const said = [];
+    await withCardsKept(services.outbox, said, async () => {
+      for (const one of commands)
+        for (const text of texts(one))
+          await Promise.try(() => one.run(newTurn(), { text, files: [] })).catch(async (error) =>
+            said.push(await refused(error)),
+          );
+      await carrel.idle();
+    });
+    return said;
   }
 
   async function toolResults(id, channelId) {
-    const place = { ...(await placeOf(channelId)), thread: undefined };
-    const who = { personId: (await personOf(id))._id, sender: await accountOf(id), origin: place, place };
+    const newTurn = await turnMaker(id, channelId);
     const results = [];
-    for (const tool of tools) {
-      for (const [at, probe] of ["", ...probes].entries()) {
-        const turn = new Turn(services, { id: `${id} ${channelId} ${tool.name} ${at}`, language: "en", ...who });
-        const use = { turn, label: "call", message: "", found: ids, sawPrivate: false, mayShow: () => true };
-        const args = argumentsWith(z.toJSONSchema(tool.schema), probe);
-        const parsed = tool.schema.safeParse(probe === QUESTION ? { ...args, paper: "" } : args);
-        const refused = (error) => (error instanceof CarrelError ? error.message : Promise.reject(error));
-        if (parsed.success) results.push(await tool.run(use, parsed.data).catch(refused));
+    await withCardsKept(services.outbox, results, async () => {
+      for (const tool of tools) {
+        const schema = z.toJSONSchema(tool.schema);
+        const takesText = Object.keys(argumentsWith(schema, "")).length > 0;
+        for (const probe of takesText ? ["", ...probes] : [""]) {
+          const turn = newTurn();
+          const use = { turn, label: "call", message: "", found: ids, sawPrivate: false, mayShow: () => true };
+          const args = argumentsWith(schema, probe);
+          const parsed = tool.schema.safeParse(probe === QUESTION ? { ...args, paper: "" } : args);
+          if (parsed.success) results.push(await tool.run(use, parsed.data).catch(refused));
+        }
       }
-    }
+    });
     return results;
   }
 
   await command("read", ARXIV_ID, dm());
-  await tryCommands(dm(), (one) => textsFor(one, probes));
+  nothingIn(
+    await saidBy(registry.commands, dm(), (one) => textsFor(one, probes.toSpliced(-1, 0, ownNote._id))),
+    "commands",
+  );
   await command("read", ARXIV_ID, dm());
   nothingIn(await toolResults(user, chat.direct(user)), "tools");
 
   const inbox = createInbox(services);
   const [sender, place] = [await accountOf(user), await placeOf(chat.direct(user))];
-  const pressed = await after(async () => {
-    for (const { _id } of buttons)
-      await inbox.accept({ kind: "button", id: _id, sender, place, messageId: "1.1", buttonId: _id });
+  const newTurn = await turnMaker(user, chat.direct(user));
+  const pressed = [];
+  await withCardsKept(services.outbox, pressed, async () => {
+    for (const { _id } of buttons) {
+      const event = { kind: "button", id: _id, sender, place, messageId: "1.1", buttonId: _id };
+      await dispatch(newTurn(), { event, origin: place, place, repliesToCarrel: false });
+    }
   });
   expect(pressed).toHaveLength(buttons.length);
-  expect(new Set(pressed.map(({ text }) => text)).size).toBe(1);
+  expect(new Set(pressed.map((card) => JSON.stringify(card))).size).toBe(1);
   nothingIn([pressed, await inbox.suggest(sender, place, "Unreleased")], "buttons");
 
   const api = await apiFor(user);
@@ -151,8 +183,14 @@ test("no command, button, tool, cache, route or editor reaches another person's 
 
   // In a channel even the owner gets neither their own library nor another channel's shelf.
   nothingIn(await toolResults(owner, channel), "tools in a channel");
-  await tryCommands({ user: owner, channel }, (one) => textsFor(one, [...ids, QUESTION]));
+  const inChannel = await saidBy(registry.commands, { user: owner, channel }, (one) =>
+    textsFor(one, [...ids, QUESTION]),
+  );
+  nothingIn(inChannel, "commands in a channel");
   nothingIn(carrel.model.calls, "prompts");
+
+  const library = registry.commands.filter(({ name }) => name === "library");
+  expect(JSON.stringify(await saidBy(library, dm(owner), () => [""])), "a leak would be seen").toMatch(SECRET);
 }, 300_000);
 
 test("a model that obeys a paper fetches, saves and sends out nothing, and never sees a guarded file", async () => {
