@@ -8,6 +8,8 @@ import { type RunnerContext, runJob } from "./job-runner.ts";
 
 /** Finds what no notification announces: delayed jobs, and those whose process has died. */
 const LONGEST_POLL_MS = 2000;
+/** How soon `idle` notices that another process has ended a job. Its own are announced. */
+const OTHERS_POLL_MS = 250;
 
 /** A job with this tag delays nothing: it is counted only when asked for by this tag, so a terminal exits without it. */
 export const BACKGROUND = "background";
@@ -39,6 +41,7 @@ export class Queue<Context extends RunnerContext> {
   readonly #running = new Map<string, AbortController>();
   readonly #unstored = new Set<string>();
   readonly #passing: boolean;
+  #nextEnd = Promise.withResolvers<void>();
   #worker?: { agenda: Agenda; channel: WakeChannel };
 
   /** Jobs left in a `passing` lane have no one to come back for them, so they expire. */
@@ -72,7 +75,10 @@ export class Queue<Context extends RunnerContext> {
   /** Counts work that may not be stored as an open job of this process, until it ends. */
   countWhile(tag: string, work: Promise<unknown>): void {
     this.#unstored.add(tag);
-    void work.finally(() => this.#unstored.delete(tag));
+    void work.finally(() => {
+      this.#unstored.delete(tag);
+      this.#announceEnd();
+    });
   }
 
   /** How many of this lane's jobs with all these tags have not ended. */
@@ -90,7 +96,16 @@ export class Queue<Context extends RunnerContext> {
 
   /** Resolves once `countOpen` is 0. */
   async idle(tags: string[] = []): Promise<void> {
-    while ((await this.countOpen(tags)) > 0) await sleep(25);
+    for (;;) {
+      const ended = this.#nextEnd.promise;
+      if ((await this.countOpen(tags)) === 0) return;
+      await Promise.race([ended, sleep(OTHERS_POLL_MS)]);
+    }
+  }
+
+  #announceEnd(): void {
+    this.#nextEnd.resolve();
+    this.#nextEnd = Promise.withResolvers();
   }
 
   /** Cancels the open jobs with all these tags. Each still gets its `giveUp`. Returns how many there were. */
@@ -139,6 +154,7 @@ export class Queue<Context extends RunnerContext> {
       agenda.define(name, processor, { concurrency, lockLimit: concurrency, lockLifetime: leaseMs });
       agenda.on(`complete:${name}`, () => setTimeout(() => channel.wake(name), 5));
     }
+    agenda.on("complete", () => this.#announceEnd());
     await agenda.start();
     this.#worker = { agenda, channel };
   }
