@@ -26,6 +26,8 @@ const UNWANTED_PULL = 0.25;
 const SMOOTHING = 0.002;
 /** In standard errors. A few papers show some trait by chance, and only what goes beyond that is taken for taste. */
 const CHANCE = 1.5;
+/** Among fewer unrated texts, the words of any one of them would pass for common. */
+const FEWEST_FOR_RARITY = 100;
 const LEAST_SPREAD = 0.1;
 
 interface Mean {
@@ -79,6 +81,7 @@ export function train(space: Space, { wanted, unwanted, unrated }: Lesson): Scor
     space,
     unrated.map((point) => ({ point, weight: 1 })),
   );
+  if (unrated.length < FEWEST_FOR_RARITY) addDense(usual.terms, usual.terms, unrated.length / FEWEST_FOR_RARITY - 1);
   const terms = new Float32Array(space.width);
   const topics = new Float32Array(usual.topics.length);
   const traits = new Float32Array(usual.traits.length);

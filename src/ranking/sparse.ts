@@ -18,5 +18,7 @@ export function addSparse(sum: Float32Array, { columns, values }: Sparse, times:
 }
 
 export function addDense(sum: Float32Array, vector: Float32Array, times: number): void {
-  for (let at = 0; at < vector.length; at++) sum[at] = (sum[at] ?? 0) + times * (vector[at] ?? 0);
+  const length = Math.min(sum.length, vector.length);
+  // Ranking spends most of its time here, and a default for a missing value makes it twice as slow.
+  for (let at = 0; at < length; at++) sum[at] = (sum[at] as number) + times * (vector[at] as number);
 }

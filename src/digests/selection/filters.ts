@@ -24,17 +24,16 @@ function splitName(name: string): string[] {
 }
 
 /** Accents, hyphens and middle names are forgiven. An initial stands for a name only in what the reader typed. */
-export function followedAuthor(paper: DigestPaper, followed: string[]): string | undefined {
-  if (followed.length === 0) return undefined;
-  const wanted = followed.map(nameParts);
-  return paper.authors.find((author) => {
+export function following(followed: string[]): (paper: DigestPaper) => string | undefined {
+  const wanted = Map.groupBy(followed.map(nameParts), (name) => name.at(-1));
+  function isFollowed(author: string): boolean {
     const parts = nameParts(author);
-    return wanted.some((name) => {
-      const [first = ""] = name;
-      if (name.at(-1) !== parts.at(-1)) return false;
-      return name.length === 1 || first === parts[0] || (first.length === 1 && parts[0]?.startsWith(first));
-    });
-  });
+    return (wanted.get(parts.at(-1) ?? "") ?? []).some(
+      ([first = "", ...rest]) =>
+        rest.length === 0 || first === parts[0] || (first.length === 1 && parts[0]?.startsWith(first)),
+    );
+  }
+  return ({ authors }) => (wanted.size > 0 ? authors.find(isFollowed) : undefined);
 }
 
 /** Whole words in any of their forms: "survey" excludes "surveys", and "RAG" does not exclude "storage". */

@@ -1,6 +1,6 @@
 import { type Example, type Scorer, train } from "../../ranking/learner.ts";
 import type { DigestPaper } from "../subscriptions.ts";
-import { followedAuthor, isExcluded } from "./filters.ts";
+import { following, isExcluded } from "./filters.ts";
 import type { Choice, Interest, Reason } from "./interest.ts";
 import type { Points } from "./points.ts";
 
@@ -9,6 +9,8 @@ const WEIGHTS = { sentence: 3, liked: 1, read: 0.5, example: 1, disliked: 1 };
 const MOST_EXAMPLES_WEIGHT = 10;
 /** Tastes move on. */
 const LATEST_VOTES = 100;
+/** A sample of this size shows what is usual in a listing. */
+const MOST_UNRATED = 400;
 /** Unrelated abstracts come to about 0.03. */
 const RESEMBLANCE = 0.08;
 
@@ -67,9 +69,15 @@ function reasonFor(points: Points, interest: Interest, paper: DigestPaper): Reas
 export function rankInterest(points: Points, interest: Interest, candidates: DigestPaper[], most: number): Choice[] {
   const listed = candidates.filter(({ id }) => interest.within?.has(id) ?? true);
   if (listed.length === 0) return [];
-  const score = learnInterest(points, interest, listed);
+  const stride = Math.ceil(listed.length / MOST_UNRATED);
+  const score = learnInterest(
+    points,
+    interest,
+    listed.filter((_, at) => at % stride === 0),
+  );
+  const followedIn = following(interest.authors);
   const ranked = listed
-    .map((paper) => ({ paper, score: score(points.ofPaper(paper)), author: followedAuthor(paper, interest.authors) }))
+    .map((paper) => ({ paper, score: score(points.ofPaper(paper)), author: followedIn(paper) }))
     .sort((a, b) => b.score - a.score);
   const firstOf = (followed: boolean): Choice[] =>
     ranked
