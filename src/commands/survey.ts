@@ -65,6 +65,8 @@ export const survey: Command = {
     const steering = steeringIn(words);
     if (!steering) return startSurvey(turn, words, options);
     if (options.papers !== undefined || options.until) throw new CarrelError("bad_option", surveyFaults.onlyAtStart);
+    // Looking at a survey must not set it going.
+    if (steering.move === "show") delete options.auto;
     const meant = await surveyMeant(turn, steering.name);
     await updateSurvey(turn.services.db, meant, { options: { ...meant.options, ...options } });
     return moves[steering.move](turn, meant, steering.rest);

@@ -3,7 +3,7 @@ import { conversationKey } from "../../chat/events.ts";
 import type { Turn } from "../../chat/turn.ts";
 import type { Action } from "../../commands/command.ts";
 import { CarrelError } from "../../errors.ts";
-import { surveyWords } from "../../wording/survey.ts";
+import { progressWords, surveyWords } from "../../wording/survey.ts";
 import { surveyFaults } from "../../wording/survey-faults.ts";
 import { addPapers, dropPapers } from "./edit-list.ts";
 import { enqueueSurvey, inThreadOf, retryAction, surveyTag } from "./job.ts";
@@ -53,17 +53,21 @@ async function decide(turn: Turn, survey: Survey, { serial }: Pause, choice: Cho
   await enqueueSurvey(turn, survey);
 }
 
+const isRunning = async ({ services }: Turn, survey: Survey): Promise<boolean> =>
+  (await services.queue.countOpen([surveyTag(survey)])) > 0;
+
 async function goOn(turn: Turn, survey: Survey): Promise<unknown> {
   const pause = openPause(turn, survey);
-  return pause && survey.status !== "done" ? decide(turn, survey, pause, { kind: "go" }) : show(turn, survey);
+  if (pause && survey.status !== "done") return decide(turn, survey, pause, { kind: "go" });
+  if (pause || (await isRunning(turn, survey))) return show(turn, survey);
+  return retryAction.run(turn, { surveyId: survey._id }, "");
 }
 
-/** Posts again the card at which it stands. One that was cut short has none, and is taken up. */
+/** Posts again the card at which it stands, or says why it has none. */
 async function show(turn: Turn, survey: Survey): Promise<unknown> {
-  const { queue } = turn.services;
   if (openPause(turn, survey)) return enqueueSurvey(turn, survey);
-  if ((await queue.countOpen([surveyTag(survey)])) > 0) return turn.whisper(surveyWords.stillWorking);
-  return retryAction.run(turn, { surveyId: survey._id }, "");
+  const stopped = progressWords.interrupted(turn.commandLine("survey"), survey.name);
+  return turn.whisper((await isRunning(turn, survey)) ? surveyWords.stillWorking : stopped);
 }
 
 async function stop(turn: Turn, survey: Survey): Promise<unknown> {

@@ -9,6 +9,9 @@ const ASKS_FOR_ONE = [
   /^(?:写|起草|做|生成|整理)(?:一[篇个份下])?(?:关于|有关)?(?!这|本文)(.+?)(?:方面|领域)?的?(?:文献)?综述$/,
 ];
 
+const ASKS_FOR_NEWS =
+  /^what(?:'s| has| is)? (?:happened|new|been happening) in .+ (?:(?:last|past) (?:\w+ )?(?:weeks?|months?|years?)|since \d{4}|this year)$/i;
+
 export const startSurveyTool = defineTool({
   name: "start_survey",
   description:
@@ -18,7 +21,9 @@ export const startSurveyTool = defineTool({
   }),
   changesLibrary: true,
   needsChat: true,
-  rule(clause) {
+  rule(clause, { hasFocus }) {
+    if (!hasFocus && ASKS_FOR_NEWS.test(clause) && !/\b(?:my|our|this channel)\b/i.test(clause))
+      return { question: clause };
     const question = ASKS_FOR_ONE.map((pattern) => pattern.exec(clause)?.[1]).find(Boolean);
     return question ? { question } : undefined;
   },
