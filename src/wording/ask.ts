@@ -27,6 +27,10 @@ export const askWords = {
       zh: `文中没有找到${labels.map(({ zh }) => zh).join("、")}。`,
     };
   },
+  noneFits: {
+    en: "No paper here plainly fits that; these come closest.",
+    zh: "这里没有明确符合的论文，以下几篇最接近。",
+  },
   whichPaper: { en: "Which paper do you mean?", zh: "你指的是哪篇论文？" },
   moreMatch: {
     en: "If it is none of these, ask again with an author or words of the title.",

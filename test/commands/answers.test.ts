@@ -59,7 +59,7 @@ test("months later, a direct chat finds the paper that is meant, or asks", async
   expect(both).toContain("twelve layers");
   expect((await ask("what did the quantum gravity paper find?")).text).toContain("no paper here that fits");
   // Each of the two papers in focus has one of these words.
-  expect((await ask("what did that softmax twelve paper find?")).text).toMatch(/Which paper|no paper here that fits/);
+  expect((await ask("what did that softmax twelve paper find?")).text).toContain("No paper here plainly fits");
   expect((await ask("note the speech decoder paper")).text).not.toContain("no such paper");
 
   const { paperId } = (await rows("turns")).find(({ question }) => question.includes("temperature did")).answer

@@ -23,7 +23,11 @@ function labelOf(shelved: Shelved, offered: Shelved[]): string {
 }
 
 /** Asks which paper is meant, with a button for each. To a script it is the error `ambiguous_paper`. */
-export async function offerPapers(turn: Turn, { candidates, settled = [], wording }: Unsure, question: string) {
+export async function offerPapers(
+  turn: Turn,
+  { candidates, settled = [], wording, areGuesses }: Unsure,
+  question: string,
+) {
   const offered = candidates.slice(0, MOST_OFFERED);
   const fileIds = offered.flatMap(({ files }) => files.map(({ fileId }) => fileId));
   const button = (label: Phrase | string, papers: Shelved[]) => {
@@ -36,6 +40,7 @@ export async function offerPapers(turn: Turn, { candidates, settled = [], wordin
   ]);
   const more = candidates.length - offered.length;
   const blocks = [
+    ...(areGuesses ? [paragraph(turn.say(askWords.noneFits))] : []),
     paragraph(turn.say(askWords.whichPaper)),
     list(offered.map((shelved) => [describe(shelved)])),
     ...(more > 0 ? [context(turn.say(askWords.moreMatch))] : []),

@@ -27,6 +27,8 @@ export interface Unsure {
   candidates: Shelved[];
   /** The papers that the question's other mentions mean. */
   settled?: Shelved[];
+  /** None of them fits the description; they only come closest. */
+  areGuesses?: boolean;
   wording?: string | undefined;
 }
 
@@ -106,7 +108,11 @@ async function pointersIn(turn: Turn, question: string, focus: Shelved[]): Promi
     // The paper in focus may be the one described, or may cite it.
     if (focus.length > 0 && !mention.period && (await speakOf(turn, focus, mention.words))) continue;
     if (guesses.length > 0)
-      return { candidates: distinctPapers(guesses), wording: wordingWithout(question, [mention.span], false) };
+      return {
+        candidates: distinctPapers(guesses),
+        wording: wordingWithout(question, [mention.span], false),
+        areGuesses: true,
+      };
     throw new CarrelError("not_found", askWords.noSuchPaper(mention.span, turn.commandLine("library")));
   }
   const isComparing = compares(question);
