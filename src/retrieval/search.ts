@@ -76,6 +76,9 @@ export interface RankOptions {
   rerank?: number;
 }
 
+/** A reranker's score below this means that the text is off the subject. */
+export const UNRELATED = -8;
+
 export interface Ranked {
   passage: Passage;
   /** Comparable only within one ranking. */

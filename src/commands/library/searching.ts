@@ -8,7 +8,8 @@ import { searchNotes } from "../../library/note-search.ts";
 import { queryLibrary } from "../../library/query.ts";
 import { paperResult, uploadsAmong } from "../../library/query-card.ts";
 import { keysIn, papersByKey, type Shelved } from "../../library/shelf.ts";
-import { searchPapers } from "../../retrieval/index/library-search.ts";
+import { type Hit, searchPapers } from "../../retrieval/index/library-search.ts";
+import { doWithout, embeddingText, UNRELATED } from "../../retrieval/search.ts";
 import { sentencesOf } from "../../retrieval/sentences.ts";
 import { termsOf } from "../../retrieval/terms.ts";
 import { searchWords } from "../../wording/library.ts";
@@ -36,6 +37,17 @@ function bestSentence(passage: Passage, query: string): Citation | undefined {
   return best && citeSpan(passage, best.start, best.end);
 }
 
+/** Some paper is always the nearest. One that lacks a word of the search has to convince the reranker. */
+async function onlyRelevant({ services, signal }: Turn, text: string, hits: Hit[]): Promise<Hit[]> {
+  const texts = hits.map(({ passage }) => embeddingText(passage));
+  const reranker = hits.length > 0 ? await services.encoders.reranker() : undefined;
+  const scores = await reranker?.score(text, texts, { signal }).catch(doWithout);
+  const wanted = new Set(termsOf(text));
+  return hits.filter(
+    (_, at) => (scores?.[at] ?? UNRELATED) >= UNRELATED || wanted.isSubsetOf(new Set(termsOf(texts[at] ?? ""))),
+  );
+}
+
 /** Papers that an identifier or an author names come first, then the best by their text, then by their record. */
 async function findPapers(turn: Turn, text: string): Promise<Match[]> {
   const { services } = turn;
@@ -43,7 +55,7 @@ async function findPapers(turn: Turn, text: string): Promise<Match[]> {
   const [identified, byAuthor, hits, byRecord] = await Promise.all([
     papersByKey(services.db, scope, [text, ...keysIn(text)]),
     queryLibrary(services, scope, { author: text }),
-    searchPapers(services, scope, text, MOST_PAPERS),
+    searchPapers(services, scope, text, MOST_PAPERS).then((best) => onlyRelevant(turn, text, best)),
     queryLibrary(services, scope, { topic: text }),
   ]);
   const passages = new Map(hits.map(({ shelved, passage }) => [shelved.paper._id, passage]));

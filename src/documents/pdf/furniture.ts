@@ -7,6 +7,8 @@ import type { Sheet } from "./sheets.ts";
 import { greatest, least } from "./tally.ts";
 import { CAPTION_LABEL } from "./vocabulary.ts";
 
+const NEIGHBOURS = [-2, -1, 1, 2];
+
 export interface Furniture {
   lines: Set<Line>;
   labels: Map<number, string>;
@@ -58,9 +60,7 @@ export function findFurniture(sheets: Sheet[], pages: RawPage[], body: BodyStyle
   for (const [index, candidates] of numbers.entries()) {
     const agrees = ({ label }: { label: string }): boolean =>
       label === pages[index]?.declaredLabel ||
-      [-2, -1, 1, 2].some((step) =>
-        numbers[index + step]?.some((other) => Number(other.label) === Number(label) + step),
-      );
+      NEIGHBOURS.some((step) => numbers[index + step]?.some((other) => Number(other.label) === Number(label) + step));
     // A heading's number at the top of a page can equal the page's.
     const opensHeading = (line: Line): boolean =>
       (margins[index] ?? []).some(
@@ -87,7 +87,16 @@ export function findFurniture(sheets: Sheet[], pages: RawPage[], body: BodyStyle
   for (const line of margins.flat())
     if (NOTICE.test(line.text) && !/^[b-z]/.test(line.text) && line.size <= 1.15 * body.size) lines.add(line);
   for (const line of watermarks(sheets, body)) lines.add(line);
-  return { lines, labels };
+  return { lines, labels: inSequence(labels, pages) };
+}
+
+/** An issue's number in a running head can agree with a stray digit nearby, but not with its neighbours' labels. */
+export function inSequence(labels: Map<number, string>, pages: Pick<RawPage, "declaredLabel">[]): Map<number, string> {
+  const isSound = ([page, label]: [number, string]): boolean =>
+    !/^\d+$/.test(label) ||
+    [String(page), pages[page - 1]?.declaredLabel].includes(label) ||
+    NEIGHBOURS.some((step) => Number(labels.get(page + step)) === Number(label) + step);
+  return new Map([...labels].filter(isSound));
 }
 
 function numbersIn({ text }: Line): string[] {
