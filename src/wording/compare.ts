@@ -42,7 +42,7 @@ export const comparisonWords = {
   },
   chartTitle: (metric: string, dataSet: string): Phrase => ({
     en: `${metric} on ${dataSet}`,
-    zh: `${dataSet} 上的 ${metric}`,
+    zh: `${dataSet} 上的 ${metric}`.replace(/(?<=\p{sc=Han}) (?=\p{sc=Han})/gu, ""),
   }),
   chartNote: (split: string): Phrase => ({
     en: `${split ? `Split: ${split}` : "Split not stated, so it may differ"}. Each number is the paper's own.`,

@@ -2,7 +2,8 @@ import type { Passage } from "../../citations/citation.ts";
 import { searchPassages } from "../../retrieval/search.ts";
 import { termsOf } from "../../retrieval/terms.ts";
 import { extractOf, type Sentence, sentencesIn } from "../grounding/extracts.ts";
-import { sentencePicker } from "../grounding/topic-extracts.ts";
+import { type Picker, sentencePicker } from "../grounding/topic-extracts.ts";
+import type { Topic } from "../grounding/topics.ts";
 import type { Cell } from "./comparison.ts";
 import { type Dimension, GUIDES } from "./dimensions.ts";
 
@@ -10,6 +11,8 @@ const OURS = /\b(?:we|our|this (?:paper|study|work))\b|本文|我们|本研究/i
 const OTHERS =
   /\b(?:previous|prior|existing|recent|other) (?:\w+ )?(?:work|stud|models?|methods?|approach)|^\w+ et al/i;
 const BY_OTHERS = /related|previous|prior|background|相关/i;
+const ANNOUNCES = /\b(?:not without (?:\w+ )?|(?:has|have|are) (?:some|several|a few|a number of|\w+) )limitations\.$/i;
+const MOST_TRIES = 3;
 const PASSAGES_SEARCHED = 6;
 const LEAST_SCORE = 3;
 /** Of a column's own words, the share that a sentence must have. */
@@ -56,6 +59,17 @@ function best(sentences: Sentence[], worth: (sentence: Sentence) => number, leas
     .map(({ sentence }) => sentence);
 }
 
+/** The best sentence may be about other people's results, or only announce what follows. */
+function firstTelling(picker: Picker, topic: Topic): Sentence[] {
+  for (let tries = 0; tries < MOST_TRIES; tries++) {
+    const [sentence] = picker.pick(topic, 1);
+    if (!sentence) break;
+    const isOthers = topic !== "problem" && OTHERS.test(sentence.text) && !OURS.test(sentence.text);
+    if (!isOthers && !ANNOUNCES.test(sentence.text)) return [sentence];
+  }
+  return [];
+}
+
 /** For each dimension, the paper's sentences that speak to it, the best first. */
 export async function sentencesFor(passages: Passage[], dimensions: Dimension[], focus = ""): Promise<Sentence[][]> {
   const picker = sentencePicker(passages, focus);
@@ -66,7 +80,7 @@ export async function sentencesFor(passages: Passage[], dimensions: Dimension[],
     const topic = kind && GUIDES[kind].topic;
     if (kind === "data" || kind === "cost") found.push(best(sentences, (one) => score(one, SIGNS[kind]), LEAST_SCORE));
     else if (kind === "method") found.push([...picker.pick("aim", 1), ...picker.pick("method", 1)]);
-    else if (topic) found.push(picker.pick(topic, 1));
+    else if (topic) found.push(firstTelling(picker, topic));
     else {
       const wanted = new Set(termsOf(label));
       const near = (await searchPassages(prose, { text: label })).slice(0, PASSAGES_SEARCHED).flatMap(sentencesIn);
