@@ -15,7 +15,7 @@ const quoted = (texts: string[]): string[] => texts.map((text) => `“${text}”
 /** The sentences that code adds to a survey's draft. */
 export const draftWords = {
   introduction: { en: "Introduction", zh: "引言" },
-  openProblems: { en: "Limitations and open problems", zh: "局限与待解决的问题" },
+  openProblems: { en: "Conclusions and open problems", zh: "结论与待解决的问题" },
   otherWork: { en: "Other work", zh: "其他工作" },
   thePapers: { en: "The papers", zh: "论文概览" },
   comparison: { en: "The papers side by side", zh: "论文对比" },

@@ -41,12 +41,7 @@ export async function keepSupported(
   };
 }
 
-async function noticedDisputes(
-  desk: Desk,
-  env: ModelEnv,
-  evidence: Evidence,
-  part: Part,
-): Promise<Evidence["disputes"]> {
+async function noticedDisputes(desk: Desk, env: ModelEnv, evidence: Evidence, part: Part): Promise<Evidence["points"]> {
   if (evidence.section.kind !== "theme" || evidence.papers.length < 2 || part.paragraphs.length === 0) return [];
   const outcome = await askOnce(env, criticPrompt(env, desk.survey, evidence, part));
   return ("reply" in outcome ? outcome.reply.missed : [])
@@ -69,7 +64,8 @@ export async function criticise(desk: Desk, env: ModelEnv, evidence: Evidence, p
           claims.flatMap(({ citations }) => citations),
         ).length > 1,
     );
-  const missed = [...evidence.disputes.filter(({ sides }) => !isReported(sides)), ...noticed].map(
+  const known = evidence.section.kind === "theme" ? evidence.points : [];
+  const missed = [...known.filter(({ sides }) => !isReported(sides)), ...noticed].map(
     ({ text, sides }): Fault => ({
       kind: "disagreement",
       remark: `Say that ${keysOf(sides)} disagree: ${oneLine(text, 300)}`,

@@ -24,8 +24,8 @@ export interface Evidence {
   sources: Source[];
   /** The most needed first. */
   quotes: KeyedQuote[];
-  /** The comparison's contradictions that this part should report, with a quote for each side. */
-  disputes: { text: string; sides: KeyedQuote[] }[];
+  /** What the comparison found that this part should report, with a quote for each side. */
+  points: { text: string; sides: KeyedQuote[] }[];
 }
 
 const TOPICS_OF: Record<Section["kind"], readonly Topic[]> = {
@@ -34,14 +34,14 @@ const TOPICS_OF: Record<Section["kind"], readonly Topic[]> = {
   closing: ["limitations", "results"],
 };
 const QUOTES_PER_PAPER = 12;
-const MOST_DISPUTES = 3;
+const MOST_POINTS = 3;
 const MOST_SIDES = 3;
 const QUOTES_PER_SENTENCE = 4;
 const QUOTE_CHARACTERS = 600;
 
-/** A contradiction is reported where its first paper is discussed. */
-function disputesIn({ survey }: Desk, papers: ReadPaper[]) {
-  return (survey.findings?.contradictions ?? [])
+/** A contradiction is reported where its first paper is discussed, and agreements at the close. */
+function pointsIn({ survey: { findings } }: Desk, { kind }: Section, papers: ReadPaper[]) {
+  return ({ opening: [], theme: findings?.contradictions, closing: findings?.agreements }[kind] ?? [])
     .map(({ text, claims }) => {
       const byPaper = Map.groupBy(
         claims.flatMap(({ citations }) => citations),
@@ -49,40 +49,45 @@ function disputesIn({ survey }: Desk, papers: ReadPaper[]) {
       );
       return { text, sides: [...byPaper.values()].flatMap((own) => own.slice(0, 1)).slice(0, MOST_SIDES) };
     })
-    .filter(({ sides }) => papers.some(({ fileIds }) => fileIds?.includes(sides[0]?.fileId ?? "")))
-    .slice(0, MOST_DISPUTES);
+    .filter(
+      ({ sides }) => kind === "closing" || papers.some(({ fileIds }) => fileIds?.includes(sides[0]?.fileId ?? "")),
+    )
+    .slice(0, MOST_POINTS);
 }
 
 export async function gatherEvidence(desk: Desk, part: Part, section: Section): Promise<Evidence> {
   const { services, signal } = desk.turn;
   const papers = desk.papers.filter(({ number }) => part.papers.includes(number));
   const paperOf = ({ fileId }: Citation) => desk.papers.find(({ fileIds }) => fileIds?.includes(fileId));
-  const disputed = section.kind === "theme" ? disputesIn(desk, papers) : [];
+  const related = pointsIn(desk, section, papers);
   const involved = new Set([
     ...papers,
-    ...disputed.flatMap(({ sides }) => sides.flatMap((side) => paperOf(side) ?? [])),
+    ...related.flatMap(({ sides }) => sides.flatMap((side) => paperOf(side) ?? [])),
   ]);
   const opened = [...involved].map(({ shelved, files }) => openSources(services, shelved, files, signal));
   const sources = (await Promise.all(opened)).flat();
   const asQuote = (citation: Citation): Quote => ({ topic: "results", citation: wholeSentence(citation, sources) });
   const fitting = papers.map(({ quotes = [] }) => {
     const onTopic = quotes.filter(({ topic }) => TOPICS_OF[section.kind].includes(topic));
+    // The opening and the close would else begin with the quotes that the sections between them use.
+    const rank = ({ topic }: Quote): number => TOPICS_OF[section.kind].indexOf(topic);
+    if (section.kind !== "theme") onTopic.sort((a, b) => rank(a) - rank(b));
     return (onTopic.length > 0 ? onTopic : quotes).slice(0, QUOTES_PER_PAPER);
   });
-  const quotes = withoutRepeats([...disputed.flatMap(({ sides }) => sides.map(asQuote)), ...inTurn(fitting)]).flatMap(
+  const quotes = withoutRepeats([...related.flatMap(({ sides }) => sides.map(asQuote)), ...inTurn(fitting)]).flatMap(
     (quote, index): KeyedQuote[] => {
       const [passage, paper] = [passageOf(quote.citation, sources), paperOf(quote.citation)];
       return passage && paper ? [{ ...quote, key: `Q${index + 1}`, passage, paper }] : [];
     },
   );
-  const disputes = disputed.map(({ text, sides }) => ({
+  const points = related.map(({ text, sides }) => ({
     text,
     sides: quotesAmong(
       quotes,
       sides.map((side) => asQuote(side).citation),
     ),
   }));
-  return { section, papers, sources, quotes, disputes: disputes.filter(({ sides }) => sides.length > 1) };
+  return { section, papers, sources, quotes, points: points.filter(({ sides }) => sides.length > 1) };
 }
 
 export function quotesAmong(quotes: KeyedQuote[], citations: Citation[]): KeyedQuote[] {

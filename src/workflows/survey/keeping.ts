@@ -17,7 +17,7 @@ async function eraseSurveys(db: Db, filter: Filter<Survey>): Promise<void> {
   }
 }
 
-/** Takes a paper that has left the library out of a survey, with every sentence that quotes it. */
+/** Takes a public paper that has left the library out of a survey, with every sentence that quotes it. */
 export async function withdrawPaper(db: Db, { _id, surveyId, paperId = "", fileIds = [] }: Candidate): Promise<void> {
   const survey = await surveys(db).findOne({ _id: surveyId });
   if (!survey) return;
@@ -44,10 +44,8 @@ export async function withdrawPaper(db: Db, { _id, surveyId, paperId = "", fileI
 }
 
 /** A private file's words may be in any heading or sentence, so its surveys go whole. */
-export async function eraseFileFromSurveys(db: Db, fileId: string): Promise<void> {
-  await eraseSurveys(db, { privateFileIds: fileId });
-  for (const paper of await candidates(db).find({ fileIds: fileId }).toArray()) await withdrawPaper(db, paper);
-}
+export const eraseFileFromSurveys = (db: Db, fileId: string): Promise<void> =>
+  eraseSurveys(db, { privateFileIds: fileId });
 
 export async function moveSurveys(db: Db, fromId: string, personId: string): Promise<void> {
   await surveys(db).updateMany({ home: libraryOf(fromId) }, { $set: { home: libraryOf(personId) } });

@@ -28,7 +28,7 @@ const TASKS: Record<Section["kind"], string> = {
     "Write one or two paragraphs on the problem that these papers address, why it matters, and the main lines of attack. Leave their results to later sections.",
   theme: "Write one to three paragraphs, and use every paper.",
   closing:
-    "Write one or two paragraphs on the limits that the papers state and what remains open. You may end with a sentence or two of your own view, with no quotes and no numbers.",
+    "Write one paragraph on what the papers show together, and one on the limits that they state and what remains open. You may end with a sentence or two of your own view, with no quotes and no numbers.",
 };
 
 const quoteKeys = listOf(z.string().meta({ pattern: "^Q[0-9]+$" }), 4);
@@ -94,9 +94,10 @@ export function sectionPrompt(env: ModelEnv, survey: Survey, evidence: Evidence,
       Math.floor(env.contextTokens / 4),
     ),
   };
+  const point = evidence.section.kind === "closing" ? "agreement" : "disagreement";
   const remarks = isRevision
     ? part.faults.map(({ remark }) => `Fault: ${remark}`)
-    : evidence.disputes.map(({ text, sides }) => `Report this disagreement (${keysOf(sides)}): ${oneLine(text, 300)}`);
+    : evidence.points.map(({ text, sides }) => `Report this ${point} (${keysOf(sides)}): ${oneLine(text, 300)}`);
   return filled(env, frame, evidence, part, remarks);
 }
 

@@ -114,11 +114,7 @@ export const surveys = defineCollection<Survey>("surveys", [
   EXPIRY_INDEX,
 ]);
 
-export const candidates = defineCollection<Candidate>("surveyPapers", [
-  { key: { surveyId: 1 } },
-  { key: { fileIds: 1 } },
-  EXPIRY_INDEX,
-]);
+export const candidates = defineCollection<Candidate>("surveyPapers", [{ key: { surveyId: 1 } }, EXPIRY_INDEX]);
 
 export const threadOf = ({ _id }: Pick<Survey, "_id">): string => `survey ${_id}`;
 export const isOnList = ({ status }: Candidate): boolean => status === "listed" || status === "read";
