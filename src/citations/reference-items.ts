@@ -12,7 +12,7 @@ const SMALL_WORD = /^(?:an?|the|on|of|in|to|for|and|is|are)$/;
 const plain = (text: string): string =>
   text
     .replace(/<\/?(?:i|b|em|strong|sub|sup|sc|scp|span|mml:\w+)(?:\s[^<>]*)?>/gi, "")
-    .replace(/[\s\p{Cc}]+/gu, " ")
+    .replace(/[\s\p{Cc}\p{Noncharacter_Code_Point}]+/gu, " ")
     .trim()
     .toWellFormed();
 
@@ -52,8 +52,8 @@ export function asCsl(paper: CitedPaper, id: string): object {
     "container-title": venue,
     publisher: type === "article" && "arXiv",
     number: type === "article" && paper.arxivId,
-    DOI: paper.doi,
-    URL: url,
+    DOI: plain(paper.doi ?? ""),
+    URL: plain(url ?? ""),
   };
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value));
 }

@@ -90,8 +90,8 @@ export const compareWords = {
     zh: `这里没有符合“${name}”的论文。请给出 arXiv 编号或 DOI，或先用 \`${read}\` 阅读。论文之间请用逗号分隔。`,
   }),
   noSuchTag: (tag: string, command: string): Phrase => ({
-    en: `No paper here has the tag “${tag}”. \`${command}\` tags one.`,
-    zh: `这里没有带“${tag}”标签的论文。可用 \`${command}\` 添加标签。`,
+    en: `No paper here has the tag “${tag}”. \`${command} tags\` lists the tags.`,
+    zh: `这里没有带“${tag}”标签的论文。可用 \`${command} tags\` 查看所有标签。`,
   }),
   readFirst: (read: string): Phrase => ({
     en: `Send the files with \`${read}\` first, then compare them by name.`,

@@ -6,3 +6,25 @@ test("a title stays text in BibTeX, and a name keeps its particle", async () => 
   expect(entry).toContain("title = {Cats \\& 50\\% of dogs},");
   expect(entry).toContain("author = {van Author, Second},");
 });
+
+test("Chinese text is kept, and GB/T 7714 shortens Western and Chinese author lists each in its own way", async () => {
+  const chinese = { title: "示例研究", authors: ["甲某", "乙某", "丙某", "丁某"], year: 2020, venue: "示例学报" };
+  const western = {
+    ...chinese,
+    title: "On α Decay",
+    authors: ["A", "B", "C", "D"].map((one) => `${one} Author`),
+    venue: "J",
+  };
+  expect(await formatReference(chinese, "bibtex")).toContain("title = {示例研究},\n  journal = {示例学报},");
+  expect(await formatReference(chinese, "GB/T 7714")).toBe("甲某, 乙某, 丙某, 等. 示例研究[J]. 示例学报, 2020.");
+  expect(await formatReference(western, "gb-t-7714")).toBe(
+    "AUTHOR A, AUTHOR B, AUTHOR C, et al. On α Decay[J]. J, 2020.",
+  );
+  expect(await formatReference(western, "mla")).toContain("On α Decay");
+});
+
+test.each(["<html></html>", "<style><bibliography>", ""])("%j is refused as a style", async (xml) => {
+  await expect(formatReference({ title: "T", authors: [] }, { name: "own.csl", xml })).rejects.toThrow(
+    "own.csl is not",
+  );
+});

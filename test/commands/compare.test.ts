@@ -76,7 +76,7 @@ test("papers are compared by dimension, by id, name, tag and thread, and only li
   const byName = await command("compare", `${PAPERS[0][1]} and gamma --by results`);
   expect(textOf(byName)).toContain("Comparison of 2 papers");
   expect(fileIn(byName, "comparison-1.png")).toBeUndefined();
-  for (const name of ["Beta", "Gamma"]) await command("tag", `${name} #small`);
+  for (const name of ["Beta", "Gamma"]) await command("library", `tag ${name} #small`);
   expect(textOf(await command("compare", "--tag small"))).toMatch(/Comparison of 2 papers/);
   expect(textOf(await say("比较Alpha和Beta的结果", dm()))).toMatch(/2 篇论文的对比.*一致之处.*论文指出/s);
 

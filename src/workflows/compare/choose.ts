@@ -72,7 +72,7 @@ export async function choosePapers(turn: Turn, library: Shelved[], wish: Wish): 
   const papers = [...(wish.withFocus ? await papersInFocus(turn) : []), ...library.slice(0, wish.latest)];
   for (const tag of wish.tags) {
     const own = tagged(library, tag);
-    if (own.length === 0) throw new CarrelError("not_found", compareWords.noSuchTag(tag, turn.commandLine("tag")));
+    if (own.length === 0) throw new CarrelError("not_found", compareWords.noSuchTag(tag, turn.commandLine("library")));
     papers.push(...own);
   }
   const outside = new Map<string, Identifier>();
