@@ -84,7 +84,10 @@ function createProgram(wantsJson: boolean): Command {
   for (const [name, summary] of Object.entries(summaries).filter(([name]) => !CHAT_ONLY.includes(name))) {
     const command = addChatCommand(program, name, summary.en);
     if (name === "ask")
-      command.usage("[--paper ID] QUESTION").option("--paper <id>", "the paper's id, arXiv id, DOI or title");
+      command
+        .usage("[--paper ID] QUESTION")
+        .allowUnknownOption(false)
+        .option("--paper <id>", "the paper's id, arXiv id, DOI or title");
     if (name === "digest") command.usage("add|list|edit|set|now|status|remove|help ...");
     if (name === "survey") command.usage(SURVEY_USAGE);
     if (name !== "read") continue;
