@@ -1,10 +1,5 @@
 /** Citation.js ships no types. These are the parts that Carrel uses. */
 declare module "@citation-js/core" {
-  export class Cite {
-    constructor(data: object, options: { forceType: string });
-    format(name: string, options?: { template: string }): string;
-  }
-
   interface Register {
     has(name: string): boolean;
     get(name: string): string;
@@ -30,5 +25,4 @@ declare module "@citation-js/core" {
     };
   };
 }
-declare module "@citation-js/plugin-bibtex" {}
 declare module "@citation-js/plugin-csl" {}
