@@ -14,7 +14,11 @@ test("an editor reads, asks, finds support, cites and saves, and sees a confiden
   const confirm = (message) => ({ action: asked.push(message) === 1 ? "decline" : "accept", content: {} });
   const { call, faults, ...editor } = await startEditor({ env, args: ["--user", "one"], confirm });
   const names = editor.tools.map(({ name }) => name);
-  expect(names).toEqual(["find_support", "format_citation", ...tools.map(({ name }) => name)]);
+  expect(names).toEqual([
+    "find_support",
+    "format_citation",
+    ...tools.filter(({ needsChat }) => !needsChat).map(({ name }) => name),
+  ]);
 
   expect((await call("search_arxiv", { words: "sparse routing" })).text).toContain("arxiv.org/abs/2401.00001");
   expect((await call("read_paper", { paper: "2401.00001" })).structuredContent.citations[0].page).toBe(1);
