@@ -8,6 +8,8 @@ import { workflowEnv } from "../read/model-access.ts";
 import type { Survey } from "./store.ts";
 
 const QUESTION_CHARACTERS = 500;
+/** Titles and abstracts are denser in long, rare words than the prose that the estimate was made for. */
+const TITLE_MARGIN = 1.2;
 
 export const questionLine = ({ question }: Survey): string => `Question: ${oneLine(question, QUESTION_CHARACTERS)}`;
 export const languageLine = ({ request }: Survey): string =>
@@ -30,7 +32,7 @@ export function inBatches<Item>(items: Item[], lineOf: (item: Item) => string, t
   const batches: Item[][] = [];
   let left = 0;
   for (const item of items) {
-    const cost = estimateTokens(lineOf(item)) + 1;
+    const cost = estimateTokens(lineOf(item)) * TITLE_MARGIN + 1;
     if (cost > tokens) continue;
     if (cost > left || batches.at(-1)?.length === most) {
       batches.push([]);
