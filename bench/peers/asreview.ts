@@ -18,6 +18,8 @@ function install(cacheFolder) {
 /** For each task `{path, starts, needed, batch}`, the order in which the records were read from each start. */
 export function runAsreview(tasks, cacheFolder) {
   const output = execFileSync(install(cacheFolder), [join(import.meta.dirname, "asreview-run.py")], {
+    // It leaves a cache of its own in the working folder.
+    cwd: cacheFolder,
     input: JSON.stringify(tasks),
     env: { ...process.env, OPENBLAS_NUM_THREADS: "1" },
     maxBuffer: 2 ** 28,

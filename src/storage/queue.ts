@@ -5,6 +5,7 @@ import { type Db, ObjectId } from "mongodb";
 import { inDays, insertOnce } from "./collections.ts";
 import { JOBS_COLLECTION, type Job, JobCancelled, jobRows, PRIORITY } from "./job.ts";
 import { type RunnerContext, runJob } from "./job-runner.ts";
+import { sharePoll } from "./shared-poll.ts";
 
 /** Finds what no notification announces: delayed jobs, and those whose process has died. */
 const LONGEST_POLL_MS = 2000;
@@ -130,8 +131,10 @@ export class Queue<Context extends RunnerContext> {
     const leaseMs = context.settings.CARREL_LEASE_MS;
     const channel = new WakeChannel({ db: this.#db, collection: JOBS_COLLECTION });
     const sort = { priority: "desc", nextRunAt: "asc" } as const;
+    const backend = new MongoBackend({ mongo: this.#db, collection: JOBS_COLLECTION, ensureIndex: false, sort });
+    sharePoll(this.#db, backend);
     const agenda = new Agenda({
-      backend: new MongoBackend({ mongo: this.#db, collection: JOBS_COLLECTION, ensureIndex: false, sort }),
+      backend,
       notificationChannel: channel,
       processEvery: Math.min(leaseMs / 2, LONGEST_POLL_MS),
       maxConcurrency: jobs.reduce((sum, job) => sum + job.concurrency(context), 0),

@@ -11,7 +11,7 @@ export async function emptyDatabaseUri() {
   const address = new URL(inject("mongoUri"));
   address.pathname = `${address.pathname.slice(1) || "carrel"}_test_${process.env.VITEST_POOL_ID}`;
   const uri = address.href;
-  const client = await MongoClient.connect(uri);
+  const client = await MongoClient.connect(uri, { maxPoolSize: 2 });
   const collections = await client.db().collections();
   const used = collections.filter(({ collectionName }) => collectionName !== "indexVersions");
   await Promise.all(used.map((collection) => collection.deleteMany({}, { writeConcern: { w: 1 } })));
