@@ -129,7 +129,8 @@ export class Queue<Context extends RunnerContext> {
   /** Starts running these jobs in this process. */
   async work(context: Context, jobs: Job<Context, never>[]): Promise<void> {
     const leaseMs = context.settings.CARREL_LEASE_MS;
-    const channel = new WakeChannel({ db: this.#db, collection: JOBS_COLLECTION });
+    // Only new jobs are announced. Otherwise each lock and heartbeat would make every process look for work.
+    const channel = new WakeChannel({ db: this.#db, collection: JOBS_COLLECTION, fullDocument: false });
     const sort = { priority: "desc", nextRunAt: "asc" } as const;
     const backend = new MongoBackend({ mongo: this.#db, collection: JOBS_COLLECTION, ensureIndex: false, sort });
     sharePoll(this.#db, backend);

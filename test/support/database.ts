@@ -10,6 +10,9 @@ import { openDatabase } from "../../src/storage/database.ts";
 export async function emptyDatabaseUri() {
   const address = new URL(inject("mongoUri"));
   address.pathname = `${address.pathname.slice(1) || "carrel"}_test_${process.env.VITEST_POOL_ID}`;
+  // One node that nobody unplugs needs no wait for its journal, nor a record of each write for a retry.
+  address.searchParams.set("w", "1");
+  address.searchParams.set("retryWrites", "false");
   const uri = address.href;
   const client = await MongoClient.connect(uri, { maxPoolSize: 2 });
   const collections = await client.db().collections();
