@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
 import { MongoBackend, MongoChangeStreamNotificationChannel } from "@agendajs/mongo-backend";
 import { Agenda, toJobId } from "agenda";
@@ -14,6 +15,9 @@ const OTHERS_POLL_MS = 250;
 
 /** A job with this tag delays nothing: it is counted only when asked for by this tag, so a terminal exits without it. */
 export const BACKGROUND = "background";
+
+/** A job woken from inside a graph would inherit its context, and LangGraph would take the job's graph for a subgraph. */
+const afresh = AsyncLocalStorage.snapshot();
 
 export interface EnqueueOptions {
   /** A second job with the same name and key is dropped. */
@@ -152,7 +156,7 @@ export class Queue<Context extends RunnerContext> {
         const id = String(held.attrs._id);
         const abort = new AbortController();
         this.#running.set(id, abort);
-        await runJob(context, job, held, abort).finally(() => this.#running.delete(id));
+        await afresh(runJob, context, job, held, abort).finally(() => this.#running.delete(id));
       };
       // Locking no more than can run leaves the rest to other processes, and to later jobs of higher priority.
       agenda.define(name, processor, { concurrency, lockLimit: concurrency, lockLifetime: leaseMs });

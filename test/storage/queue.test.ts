@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pino } from "pino";
 import { expect, onTestFinished, test } from "vitest";
@@ -25,6 +26,7 @@ async function setUp(run) {
     const queue = new Queue(db, "lane");
     await queue.work(context, [job]);
     onTestFinished(() => queue.stop(0));
+    return queue;
   };
   return { db, job, givenUp, worker, queue: new Queue(db, "lane") };
 }
@@ -76,4 +78,14 @@ test("a dead worker's job is taken over, but set aside after three deaths", asyn
   await queue.idle();
   expect(ran).toEqual([2]);
   expect(givenUp).toEqual([expect.any(JobSetAside)]);
+});
+
+test("a job does not inherit the context of the work that queued it", async () => {
+  const storage = new AsyncLocalStorage();
+  const seen = [];
+  const { job, worker } = await setUp(async () => void seen.push(storage.getStore()));
+  const queue = await worker();
+  await storage.run("a graph's step", () => queue.enqueue(job, {}, { key: "inner" }));
+  await queue.idle();
+  expect(seen).toEqual([undefined]);
 });
