@@ -1,6 +1,7 @@
 import { type ChildProcess, fork } from "node:child_process";
+import { getCompileCacheDir } from "node:module";
 import { Socket } from "node:net";
-import { extname, join } from "node:path";
+import { dirname, extname, join } from "node:path";
 import { CarrelError } from "../errors.ts";
 import { documentWords } from "../wording/documents.ts";
 import type { OcrProgress } from "./parser.ts";
@@ -23,6 +24,12 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** A process that has grown to this share of the limit is replaced, so that one file never pays for another. */
 const RETIRING_SHARE = 0.5;
 
+/** Sharing this process's cache of compiled code saves the child about a second. Node adds a folder for its version. */
+function compileCacheBase(): string | undefined {
+  const folder = getCompileCacheDir();
+  return folder && dirname(folder);
+}
+
 /** One child process, which parses one file at a time. While idle it does not keep its parent alive. */
 export class ParserProcess {
   readonly ended: Promise<void>;
@@ -37,7 +44,7 @@ export class ParserProcess {
     this.#child = fork(WORKER, [String(memoryMb)], {
       execArgv: [`--max-old-space-size=${memoryMb}`, "--max-semi-space-size=16"],
       // Strangers' files are read here, so the process gets none of Carrel's tokens.
-      env: {},
+      env: { NODE_COMPILE_CACHE: compileCacheBase() },
       serialization: "advanced",
       stdio: ["ignore", "ignore", "pipe", "ipc"],
     });

@@ -1,4 +1,5 @@
 /** The entry point of a parsing process. */
+import { flushCompileCache } from "node:module";
 import { extname, join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { CarrelError } from "../errors.ts";
@@ -131,6 +132,8 @@ async function serve({ file, task }: WorkerRequest): Promise<void> {
 const orders: WatchdogOrders = { memoryMb: Number(process.argv[2]), parentPid: process.ppid };
 new Worker(join(import.meta.dirname, `watchdog${extname(import.meta.filename)}`), { workerData: orders }).unref();
 
+// The process ends by SIGKILL, which would lose what it has compiled.
+flushCompileCache();
 process.on("message", serve);
 process.on("disconnect", () => process.exit());
 // Ctrl-C reaches every process of the terminal; the parent decides when this one ends.

@@ -49,7 +49,6 @@ test("a sensitive file needs --send before it goes to a remote model, whose key 
   onTestFinished(() => model.close());
   const { run, cwd } = await desk({
     ...model.env,
-    OPENAI_API_KEY: "sk-very-secret-key",
     CARREL_MODEL_REMOTE: "true",
     CARREL_LOG_LEVEL: "debug",
   });
@@ -60,7 +59,7 @@ test("a sensitive file needs --send before it goes to a remote model, whose key 
   const sent = await run(["read", "cv.pdf", "--send"]);
   expect(sent.status, sent.stderr).toBe(0);
   expect(model.calls.length).toBeGreaterThan(0);
-  expect(await readFile(join(cwd, "data", "carrel.log"), "utf8")).not.toContain("very-secret");
+  expect(await readFile(join(cwd, "data", "carrel.log"), "utf8")).not.toContain(model.env.OPENAI_API_KEY);
 });
 
 test("mistakes in usage and in a .env saved by PowerShell are named", async () => {
