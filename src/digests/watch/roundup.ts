@@ -1,5 +1,4 @@
 import type { Db } from "mongodb";
-import { isServed } from "../../chat/access.ts";
 import { bold, type Card, context, link, list, paragraph } from "../../chat/cards.ts";
 import { listPapers } from "../../library/shelf.ts";
 import type { Services } from "../../services.ts";
@@ -7,6 +6,7 @@ import { DAY_MS } from "../../storage/collections.ts";
 import { type Job, PRIORITY } from "../../storage/job.ts";
 import type { Language } from "../../wording/phrase.ts";
 import { watchWords } from "../../wording/watch.ts";
+import { isStillServed } from "../delivery/daily.ts";
 import { items, type VoteKind, votes } from "../items.ts";
 import { ACTIVE, type Subscription, subscriptions } from "../subscriptions.ts";
 import { dayIn, nextSlot } from "../timetable.ts";
@@ -77,7 +77,7 @@ export const roundupJob: Job<Services, { channel: string; until: Date }> = {
   async run(services, { channel, until }) {
     const { db, outbox } = services;
     const subscription = await subscriptions(db).findOne({ ...ACTIVE, _id: channel, roundup: true });
-    if (!subscription || !(await isServed(services, subscription.personId, subscription.place))) return undefined;
+    if (!subscription || !(await isStillServed(services, subscription))) return undefined;
     const { place, owner, zone, language } = subscription;
     const best = (await tallies(db, subscription, new Date(until.getTime() - WEEK_MS), until)).slice(0, MOST_PAPERS);
     if (best.length === 0) return undefined;

@@ -9,7 +9,8 @@ import { currentPerson } from "../../library/people.ts";
 import { isShelf } from "../../library/scope.ts";
 import type { Services } from "../../services.ts";
 import type { Language } from "../../wording/phrase.ts";
-import { getsDeliveries } from "../subscriptions.ts";
+import { isStillServed } from "../delivery/daily.ts";
+import { findSubscription, getsDeliveries } from "../subscriptions.ts";
 
 /** A library or a shelf that holds a paper, and where it is told of it. */
 export interface Watcher {
@@ -64,7 +65,12 @@ export async function findWatchers({ db, outbox }: Services): Promise<Map<string
 /** The language to speak there, or nothing if the place is no longer served. */
 export async function languageFor(services: Services, { holding, place }: Watcher): Promise<Language | undefined> {
   const { db, settings } = services;
-  if (!(await isServed(services, holding.addedBy, place))) return undefined;
+  const subscription = await findSubscription(db, place);
+  // Only a subscription records that a place was allowed in its own right.
+  const served = subscription?.allowedAsPlace
+    ? isStillServed(services, subscription)
+    : isServed(services, holding.addedBy, place);
+  if (!(await served)) return undefined;
   const [channel, person] = await Promise.all([findChannel(db, place), currentPerson(db, holding.addedBy)]);
   const preferred = place.direct ? [person, channel] : [channel, person];
   return preferred.find((it) => it?.language)?.language ?? settings.CARREL_LANGUAGE;
