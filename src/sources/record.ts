@@ -15,6 +15,10 @@ export interface PaperRecord {
   abstract?: string;
   year?: number;
   venue?: string;
+  volume?: string;
+  issue?: string;
+  /** A range such as "770-778", or one page or article number. */
+  pages?: string;
   /** Without its version. */
   arxivId?: string;
   arxivVersion?: number;
