@@ -3,14 +3,14 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { getDocument } from "pdfjs-dist/legacy/build/pdf.mjs";
-import { extractPages } from "../../src/documents/pdf/extract.ts";
+import { readPages, withPages } from "../../src/documents/pdf/extract.ts";
 import { layOut } from "../../src/documents/pdf/pipeline.ts";
 
 const PDFJS = dirname(createRequire(import.meta.url).resolve("pdfjs-dist/package.json"));
 const folder = (name) => `${join(PDFJS, name).replaceAll("\\", "/")}/`;
 
 const readers = {
-  carrel: async (data) => layOut(await extractPages(data, () => {})),
+  carrel: async (data) => layOut(await withPages(data, readPages)),
   async bare(data) {
     const fonts = { cMapUrl: folder("cmaps"), standardFontDataUrl: folder("standard_fonts") };
     const task = getDocument({ data, ...fonts, verbosity: 0 });

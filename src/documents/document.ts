@@ -86,6 +86,7 @@ export interface Document {
   authors: string[];
   /** The abstract's text, which also stands in `sections`, with its pages. */
   abstract: string;
+  /** An article of a volume has only its own, so the first need not be page 1. */
   pages: Page[];
   /** Flat, in reading order, without the reference list. */
   sections: Section[];
@@ -102,4 +103,18 @@ export interface Document {
 /** The page on which the character at `offset` stands. */
 export function pageAt(text: Pick<Paragraph, "page" | "breaks">, offset: number): number {
   return text.breaks.findLast((pageBreak) => pageBreak.offset <= offset)?.page ?? text.page;
+}
+
+/** Consecutive pages of a file. */
+export interface PageSpan {
+  first: number;
+  last: number;
+}
+
+export function spanOf({ pages }: Pick<Document, "pages">): PageSpan {
+  return { first: pages[0]?.number ?? 1, last: pages.at(-1)?.number ?? 1 };
+}
+
+export function findPage({ pages }: Pick<Document, "pages">, number: number): Page | undefined {
+  return pages.find((page) => page.number === number);
 }

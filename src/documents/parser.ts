@@ -2,12 +2,16 @@ import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
 import { CarrelError } from "../errors.ts";
 import { documentWords } from "../wording/documents.ts";
-import type { Box, Document } from "./document.ts";
+import { type Box, type Document, type PageSpan, spanOf } from "./document.ts";
 import { checkSize, wholePdf } from "./file-checks.ts";
 import { type ParseLimits, ParserProcess } from "./parser-process.ts";
-import type { Results, Task } from "./worker.ts";
+import type { Contents } from "./volume/split.ts";
+import type { PdfSurvey } from "./volume/survey.ts";
+import type { Extent, Results, Task } from "./worker.ts";
 
 export { PARSER_VERSION } from "./version.ts";
+
+export type { Contents, PdfSurvey };
 
 export interface ParseOptions {
   /** What error messages call the file. */
@@ -45,7 +49,12 @@ export interface CropOptions {
 }
 
 export interface Parser {
-  parse(bytes: Uint8Array, options: ParseOptions): Promise<Document>;
+  /** With a span, only those pages, as a paper of their own. */
+  parse(bytes: Uint8Array, options: ParseOptions & { span?: PageSpan | undefined }): Promise<Document>;
+  /** Parses each article of a bound volume apart, and any other file as `parse` does. */
+  split(bytes: Uint8Array, options: ParseOptions): Promise<Contents>;
+  /** Counts the pages, and those that need OCR, at a small part of a parse's cost. */
+  survey(bytes: Uint8Array, options: ParseOptions): Promise<PdfSurvey>;
   /** A PNG of part of a page. */
   crop(bytes: Uint8Array, options: CropOptions): Promise<Uint8Array>;
   /** A PNG for each box, at the cost of opening the file once. */
@@ -91,20 +100,49 @@ export function createParser(settings: ParseLimits): Parser {
     });
   }
 
+  const maxPages = settings.CARREL_MAX_PDF_PAGES;
+
+  async function withOcr(
+    bytes: Uint8Array,
+    extent: Extent,
+    { ocrPages, ...withoutOcr }: Results["parse"],
+    options: ParseOptions,
+  ): Promise<Contents> {
+    if (ocrPages.length === 0 || !settings.CARREL_OCR || options.ocr === false) return withoutOcr;
+    try {
+      return await run<"ocr">(bytes, { kind: "ocr", maxPages, extent, pages: ocrPages }, options);
+    } catch (error) {
+      // A picture that is too much for OCR must not cost a paper its text. Its page is listed as unreadable.
+      const pages = withoutOcr.documents.flatMap((document) => document.pages);
+      const isMostlyText = pages.filter((page) => page.source === "text").length > ocrPages.length;
+      if (isMostlyText && error instanceof CarrelError && !options.signal?.aborted) return withoutOcr;
+      throw error;
+    }
+  }
+
   return {
-    async parse(bytes, options) {
-      const maxPages = settings.CARREL_MAX_PDF_PAGES;
-      const { document, ocrPages } = await run<"parse">(bytes, { kind: "parse", maxPages }, options);
-      if (ocrPages.length === 0 || !settings.CARREL_OCR || options.ocr === false) return document;
-      try {
-        return await run<"ocr">(bytes, { kind: "ocr", maxPages, pages: ocrPages }, options);
-      } catch (error) {
-        // A picture that is too much for OCR must not cost a paper its text. Its page is listed as unreadable.
-        const isMostlyText = document.pages.filter((page) => page.source === "text").length > ocrPages.length;
-        if (isMostlyText && error instanceof CarrelError && !options.signal?.aborted) return document;
-        throw error;
-      }
+    async parse(bytes, { span, ...options }) {
+      const extent = span ?? "whole";
+      const found = await run<"parse">(bytes, { kind: "parse", maxPages, extent }, options);
+      const [document] = (await withOcr(bytes, extent, found, options)).documents;
+      if (!document) throw new CarrelError("file_damaged", documentWords.damaged(options.name));
+      return document;
     },
+    async split(bytes, options) {
+      const found = await run<"parse">(bytes, { kind: "parse", maxPages, extent: "articles" }, options);
+      const { ocrPages, front } = found;
+      const mayHideArticle = ocrPages.some((page) => ocrPages.includes(page + 1));
+      if (found.documents.length === 1 || mayHideArticle) return withOcr(bytes, "articles", found, options);
+      // A picture on the cover or a plate in one article is no reason to read the whole volume again.
+      const documents: Document[] = [];
+      for (const document of found.documents) {
+        const span = spanOf(document);
+        const own = ocrPages.filter((page) => page >= span.first && page <= span.last);
+        documents.push(...(await withOcr(bytes, span, { documents: [document], ocrPages: own }, options)).documents);
+      }
+      return { documents, front };
+    },
+    survey: (bytes, options) => run<"survey">(bytes, { kind: "survey", maxPages }, options),
     async crop(bytes, { box, highlight, name = "PDF", password, signal }) {
       const task = { kind: "crop" as const, boxes: [box], highlight };
       const [picture] = await run<"crop">(bytes, task, { name, password, signal });

@@ -5,12 +5,15 @@ import { Worker } from "node:worker_threads";
 import { CarrelError } from "../errors.ts";
 import { documentWords } from "../wording/documents.ts";
 import type { Phrase } from "../wording/phrase.ts";
-import type { Box, Document } from "./document.ts";
+import type { Box, PageSpan } from "./document.ts";
 import { pagesForOcr } from "./ocr/choose-pages.ts";
 import type { Highlight } from "./parser.ts";
-import { extractPages } from "./pdf/extract.ts";
+import { type PageReader, readPages, withPages } from "./pdf/extract.ts";
 import { layOut } from "./pdf/pipeline.ts";
 import type { RawPage } from "./pdf/runs.ts";
+import { layOutSpan } from "./volume/span.ts";
+import { type Contents, splitPages } from "./volume/split.ts";
+import { type PdfSurvey, surveyPages } from "./volume/survey.ts";
 import type { WatchdogOrders } from "./watchdog.ts";
 
 export interface PdfFile {
@@ -19,14 +22,19 @@ export interface PdfFile {
   password: string | undefined;
 }
 
-type ParseTask = { kind: "parse"; maxPages: number };
-type OcrTask = { kind: "ocr"; maxPages: number; pages: number[] };
+/** The whole file as one paper, as the articles that it may hold, or one of those. */
+export type Extent = "whole" | "articles" | PageSpan;
+
+type ParseTask = { kind: "parse"; maxPages: number; extent: Extent };
+type OcrTask = { kind: "ocr"; maxPages: number; extent: Extent; pages: number[] };
+type SurveyTask = { kind: "survey"; maxPages: number };
 type CropTask = { kind: "crop"; boxes: Box[]; highlight: Highlight | undefined };
-export type Task = ParseTask | OcrTask | CropTask;
+export type Task = ParseTask | OcrTask | SurveyTask | CropTask;
 
 export interface Results {
-  parse: { document: Document; ocrPages: number[] };
-  ocr: Document;
+  parse: Contents & { ocrPages: number[] };
+  ocr: Contents;
+  survey: PdfSurvey;
   crop: Uint8Array[];
 }
 
@@ -58,40 +66,68 @@ function explain(error: unknown, { name, password }: PdfFile): CarrelError {
     : new CarrelError("file_password", documentWords.password(name));
 }
 
-async function extract({ bytes, name, password }: PdfFile, maxPages: number): Promise<RawPage[]> {
+async function open<Result>(
+  { bytes, name, password }: PdfFile,
+  maxPages: number,
+  use: (reader: PageReader) => Promise<Result>,
+): Promise<Result> {
   const onOpen = (count: number): void => {
     if (count > maxPages) throw new CarrelError("too_many_pages", documentWords.tooManyPages(name, count, maxPages));
     reply({ type: "opened", pages: count });
   };
   try {
-    return await extractPages(bytes, onOpen);
+    return await withPages(bytes, (reader) => {
+      onOpen(reader.pageCount);
+      return use(reader);
+    });
   } catch (error) {
     if (!password || !isLocked(error)) throw error;
     const { unlock, withPdf } = await import("./pictures/render.ts");
-    return withPdf(bytes, password, async (pdf) => {
+    const { pageCount, labels, copy } = await withPdf(bytes, password, async (pdf) => {
       onOpen(pdf.numPages);
-      const [labels, copy] = [await pdf.getPageLabels().catch(() => null), await unlock(pdf, bytes, password)];
-      const pages = (await extractPages(copy, () => {})).slice(0, pdf.numPages);
-      return pages.map((page, index) => ({ ...page, declaredLabel: labels?.[index] }));
+      const labels = await pdf.getPageLabels().catch(() => null);
+      return { pageCount: pdf.numPages, labels, copy: await unlock(pdf, bytes, password) };
     });
+    return withPages(copy, ({ read, bookmarks }) =>
+      use({
+        pageCount,
+        bookmarks,
+        read: async (number, opensPaper) => ({
+          ...(await read(number, opensPaper)),
+          declaredLabel: labels?.[number - 1],
+        }),
+      }),
+    );
   }
 }
 
-async function parse(file: PdfFile, { maxPages }: ParseTask): Promise<Results["parse"]> {
-  const rawPages = await extract(file, maxPages);
-  const document = layOut(rawPages);
-  return { document, ocrPages: pagesForOcr(rawPages, document.pages) };
+const pagesIn = (reader: PageReader, extent: Extent): Promise<RawPage[]> =>
+  readPages(reader, typeof extent === "string" ? undefined : extent);
+
+async function contentsOf(reader: PageReader, pages: RawPage[], extent: Extent): Promise<Contents> {
+  if (extent === "articles") return splitPages(reader, pages);
+  return { documents: [extent === "whole" ? layOut(pages) : layOutSpan(pages)] };
 }
 
-async function parseWithOcr(file: PdfFile, { maxPages, pages }: OcrTask): Promise<Document> {
-  const rawPages = await extract(file, maxPages);
-  const [{ withPdf }, { recognise }] = await Promise.all([
-    import("./pictures/render.ts"),
-    import("./ocr/recognise.ts"),
-  ]);
-  return withPdf(file.bytes, file.password, (pdf) =>
-    recognise(pdf, rawPages, pages, (done) => reply({ type: "recognising", done, total: pages.length })),
-  );
+function parse(file: PdfFile, { maxPages, extent }: ParseTask): Promise<Results["parse"]> {
+  return open(file, maxPages, async (reader) => {
+    const pages = await pagesIn(reader, extent);
+    return { ...(await contentsOf(reader, pages, extent)), ocrPages: pagesForOcr(pages) };
+  });
+}
+
+function parseWithOcr(file: PdfFile, { maxPages, extent, pages }: OcrTask): Promise<Contents> {
+  return open(file, maxPages, async (reader) => {
+    const rawPages = await pagesIn(reader, extent);
+    const [{ withPdf }, { recognise }] = await Promise.all([
+      import("./pictures/render.ts"),
+      import("./ocr/recognise.ts"),
+    ]);
+    const recognised = await withPdf(file.bytes, file.password, (pdf) =>
+      recognise(pdf, rawPages, pages, (done) => reply({ type: "recognising", done, total: pages.length })),
+    );
+    return contentsOf(reader, recognised, extent);
+  });
 }
 
 async function cropPages({ bytes, name, password }: PdfFile, { boxes, highlight }: CropTask): Promise<Uint8Array[]> {
@@ -113,6 +149,7 @@ async function cropPages({ bytes, name, password }: PdfFile, { boxes, highlight 
 
 function perform(file: PdfFile, task: Task): Promise<Results[Task["kind"]]> {
   if (task.kind === "parse") return parse(file, task);
+  if (task.kind === "survey") return open(file, task.maxPages, surveyPages);
   return task.kind === "ocr" ? parseWithOcr(file, task) : cropPages(file, task);
 }
 

@@ -1,10 +1,10 @@
 import type { Db } from "mongodb";
-import type { Document } from "../documents/document.ts";
+import type { Document, PageSpan } from "../documents/document.ts";
 import { type ExactExhibit, withExact } from "../documents/html/exact.ts";
 import { PARSER_VERSION, type ParseOptions } from "../documents/parser.ts";
 import { CarrelError } from "../errors.ts";
 import type { Services } from "../services.ts";
-import { deleteBlob, readBlob, writeBlob } from "../storage/blobs.ts";
+import { deleteBlob, hasBlob, readBlob, writeBlob } from "../storage/blobs.ts";
 import { defineCollection } from "../storage/collections.ts";
 import { packJson, unpackJson } from "../storage/compression.ts";
 import { sha256 } from "../storage/keys.ts";
@@ -13,13 +13,17 @@ import { libraryWords } from "../wording/library.ts";
 
 /** An immutable file and its parse, shared by everyone who has it. Holdings say who that is. */
 export interface StoredFile {
-  /** The SHA-256 of its bytes. */
+  /** The SHA-256 of its bytes; for an article of a volume, of the volume's bytes and its page numbers. */
   _id: string;
   /** An "abstract" has a parse but no PDF. */
   kind: "pdf" | "abstract";
   bytes: number;
   pages: number;
   parserVersion: number;
+  /** It is these pages of a volume, whose bytes all its articles share. */
+  span?: (PageSpan & { volumeId: string }) | undefined;
+  /** An import has looked for articles in it, and it is no volume. */
+  isOnePaper?: true;
   /** Set once a scholarly service has served these very bytes. */
   published?: { paperId: string; url?: string };
   /** What arXiv last said when asked for its HTML. */
@@ -27,16 +31,31 @@ export interface StoredFile {
   storedAt: Date;
 }
 
-export const files = defineCollection<StoredFile>("files");
+export const files = defineCollection<StoredFile>("files", [{ key: { "span.volumeId": 1 }, sparse: true }]);
+
+/** A PDF that was split. Nobody holds it, and it lasts as long as any of its articles. */
+export interface Volume {
+  /** The SHA-256 of its bytes. */
+  _id: string;
+  fileIds: string[];
+  year?: number | undefined;
+  stamp?: "confidential" | "under_review" | undefined;
+}
+
+export const volumes = defineCollection<Volume>("volumes");
 
 const pdfBlob = (fileId: string): string => `pdf/${fileId}`;
 const parseBlob = (fileId: string): string => `parse/${fileId}`;
 /** Kept apart from the parse, so that it outlives a new one. */
 const exactBlob = (fileId: string): string => `exact/${fileId}`;
 
-type Store = Pick<Services, "db" | "parser" | "settings" | "log">;
+export type Store = Pick<Services, "db" | "parser" | "settings" | "log">;
 
-async function saveParse(db: Db, file: Pick<StoredFile, "_id" | "kind" | "bytes">, document: Document): Promise<void> {
+export async function savePdf(db: Db, hash: string, bytes: Uint8Array): Promise<void> {
+  if (!(await hasBlob(db, pdfBlob(hash)))) await writeBlob(db, pdfBlob(hash), bytes);
+}
+
+export async function saveParse(db: Db, file: Pick<StoredFile, "_id" | "kind" | "bytes" | "span">, document: Document): Promise<void> {
   await writeBlob(db, parseBlob(file._id), await packJson(document));
   const parse = { ...file, pages: document.pages.length, parserVersion: document.parserVersion };
   await files(db).updateOne(
@@ -63,7 +82,7 @@ export async function storePdf(store: Store, bytes: Uint8Array, options: ParseOp
     if (await files(db).findOne({ _id })) return;
     const document = await parser.parse(bytes, options);
     log.info({ fileId: _id, pages: document.pages.length }, "file parsed");
-    await writeBlob(db, pdfBlob(_id), bytes);
+    await savePdf(db, _id, bytes);
     await saveParse(db, { _id, kind: "pdf", bytes: bytes.length }, document);
   });
   return _id;
@@ -103,16 +122,19 @@ async function storedParse(db: Db, fileId: string): Promise<Document> {
   return (await unpackJson(packed)) as Document;
 }
 
+const bytesOf = (db: Db, { _id, span }: StoredFile): Promise<Uint8Array | undefined> =>
+  readBlob(db, pdfBlob(span?.volumeId ?? _id));
+
 async function currentParse(store: Store, fileId: string, signal?: AbortSignal): Promise<Document> {
   const { db, parser, log } = store;
   const document = await storedParse(db, fileId);
   if (document.parserVersion >= PARSER_VERSION) return document;
   return withFileLease(store, fileId, signal, async () => {
     const file = await files(db).findOne({ _id: fileId });
-    const bytes = file && file.parserVersion < PARSER_VERSION ? await readBlob(db, pdfBlob(fileId)) : undefined;
+    const bytes = file && file.parserVersion < PARSER_VERSION ? await bytesOf(db, file) : undefined;
     if (!bytes) return storedParse(db, fileId);
     try {
-      const fresh = await parser.parse(bytes, { name: document.title, signal });
+      const fresh = await parser.parse(bytes, { name: document.title, span: file?.span, signal });
       await saveParse(db, { _id: fileId, kind: "pdf", bytes: bytes.length }, fresh);
       return fresh;
     } catch (error) {
@@ -146,16 +168,32 @@ export async function saveExact(db: Db, fileId: string, found: ExactExhibit[] | 
   await files(db).updateOne({ _id: fileId }, { $set: { html: { found: found !== undefined, askedAt: new Date() } } });
 }
 
-/** The id must come from a holding in scope. */
+/**
+ * The id must come from a holding in scope. For an article of a volume these are the whole volume's bytes, so they
+ * are for drawing the article's own pages and are never handed to anyone.
+ */
 export async function loadPdf(db: Db, fileId: string): Promise<Uint8Array> {
-  const bytes = await readBlob(db, pdfBlob(fileId));
+  const file = await files(db).findOne({ _id: fileId });
+  const bytes = file && (await bytesOf(db, file));
   if (!bytes) throw new CarrelError("file_removed", libraryWords.fileRemoved);
   return bytes;
 }
 
-export async function deleteFile(db: Db, fileId: string): Promise<void> {
+async function deleteWithBytes(db: Db, fileId: string, hash: string): Promise<void> {
   await files(db).deleteOne({ _id: fileId });
-  await deleteBlob(db, pdfBlob(fileId));
+  if (!(await files(db).findOne({ "span.volumeId": hash }))) {
+    await volumes(db).deleteOne({ _id: hash });
+    // Someone may have read the volume as one file.
+    if (!(await files(db).findOne({ _id: hash }))) await deleteBlob(db, pdfBlob(hash));
+  }
   await deleteBlob(db, parseBlob(fileId));
   await deleteBlob(db, exactBlob(fileId));
+}
+
+/** The caller has the file's lease. A volume's bytes go with the last file that needs them. */
+export async function deleteFile(store: Pick<Store, "db" | "settings">, fileId: string): Promise<void> {
+  const { db } = store;
+  const volumeId = (await files(db).findOne({ _id: fileId }))?.span?.volumeId;
+  if (!volumeId) return deleteWithBytes(db, fileId, fileId);
+  return withFileLease(store, volumeId, undefined, () => deleteWithBytes(db, fileId, volumeId));
 }

@@ -21,6 +21,10 @@ export async function readBlob(db: Db, name: string): Promise<Buffer | undefined
   return latest ? buffer(bucket(db).openDownloadStream(latest._id)) : undefined;
 }
 
+export async function hasBlob(db: Db, name: string): Promise<boolean> {
+  return (await bucket(db).find({ filename: name }).limit(1).toArray()).length > 0;
+}
+
 export async function deleteBlob(db: Db, name: string): Promise<void> {
   for (const { _id } of await bucket(db).find({ filename: name }).toArray()) await bucket(db).delete(_id);
 }

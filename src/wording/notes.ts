@@ -95,6 +95,10 @@ export const coverageWords = {
     en: `Read ${pages(list)} of ${total}.`,
     zh: `已读第 ${list} 页（共 ${total} 页）。`,
   }),
+  readInVolume: (list: string): Phrase => ({
+    en: `Read ${pages(list)} of the volume.`,
+    zh: `已读合订本的第 ${list} 页。`,
+  }),
   skipped: (list: string): Phrase => ({
     en: `Not read, or only in part: ${pages(list)}.`,
     zh: `未读或只读了一部分：第 ${list} 页。`,

@@ -1,7 +1,5 @@
-/** Reads the pages that have no usable text, and lays the document out with them. */
+/** Reads the pages that have no usable text. */
 import type { PDFDocumentProxy } from "pdfjs-dist/legacy/build/pdf.mjs";
-import type { Document } from "../document.ts";
-import { layOut } from "../pdf/pipeline.ts";
 import { sourceOf } from "../pdf/readability.ts";
 import type { RawPage, Run } from "../pdf/runs.ts";
 import { OcrEngine, type OcrLanguage } from "./engine.ts";
@@ -28,7 +26,7 @@ export async function recognise(
   rawPages: RawPage[],
   numbers: number[],
   onProgress: (done: number) => void,
-): Promise<Document> {
+): Promise<RawPage[]> {
   const engine = new OcrEngine();
   const fewest = numbers.length > rawPages.length / 2 ? FEWEST_LETTERS : FEWEST_LETTERS_AMONG_TEXT;
   const read = new Map<number, Run[]>();
@@ -49,16 +47,13 @@ export async function recognise(
     await engine.close();
   }
   onProgress(numbers.length);
-
-  const document = layOut(rawPages.map((page) => withRuns(page, read.get(page.number))));
-  for (const page of document.pages) if (read.has(page.number) && page.source === "text") page.source = "ocr";
-  return document;
+  return rawPages.map((page) => withRuns(page, read.get(page.number)));
 }
 
 function withRuns(page: RawPage, runs: Run[] | undefined): RawPage {
   if (!runs) return page;
   // The layout stages forgive a scan its uneven sizes, but take a few words on one for a stamp.
-  const scan: RawPage = { ...page, runs, art: "full-page picture" };
+  const scan: RawPage = { ...page, runs, art: "full-page picture", recognised: true };
   return sourceOf(scan) === "text" ? scan : { ...scan, art: "drawing" };
 }
 

@@ -1,12 +1,14 @@
 /** The only stage that knows pdf.js: it turns a file into positioned runs of text. */
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import { AnnotationMode, getDocument, OPS, type PDFPageProxy, Util } from "pdfjs-dist/legacy/build/pdf.mjs";
+import { AnnotationMode, getDocument, OPS, type PDFDocumentProxy, type PDFPageProxy, Util } from "pdfjs-dist/legacy/build/pdf.mjs";
+import type { PageSpan } from "../document.ts";
 import { readRules } from "./drawn-rules.ts";
 import { restoreLigatures } from "./lost-ligatures.ts";
-import { describeFont, type Font, type RawPage, type Run } from "./runs.ts";
+import { type Bookmark, describeFont, type Font, OPENING_PAGES, type RawPage, type Run } from "./runs.ts";
 
 type Operators = Awaited<ReturnType<PDFPageProxy["getOperatorList"]>>;
+type Outline = NonNullable<Awaited<ReturnType<PDFDocumentProxy["getOutline"]>>>;
 
 const PDFJS = dirname(createRequire(import.meta.url).resolve("pdfjs-dist/package.json"));
 const folder = (name: string): string => `${join(PDFJS, name).replaceAll("\\", "/")}/`;
@@ -16,8 +18,18 @@ const SPARSE_CHARACTERS = 200;
 /** Stands for the name of a bitmap font, which has none. */
 const UNNAMED = "Unnamed";
 
-/** `onOpen` hears the number of pages before any is read, and may throw to refuse the file. */
-export async function extractPages(bytes: Uint8Array, onOpen: (pages: number) => void): Promise<RawPage[]> {
+/** An open file, whose pages are read on demand. */
+export interface PageReader {
+  pageCount: number;
+  /** The first pages of a paper are read more closely. */
+  read(number: number, opensPaper: boolean): Promise<RawPage>;
+  bookmarks(): Promise<Bookmark[]>;
+}
+
+export async function withPages<Result>(
+  bytes: Uint8Array,
+  use: (reader: PageReader) => Promise<Result>,
+): Promise<Result> {
   const task = getDocument({
     data: new Uint8Array(bytes),
     cMapUrl: folder("cmaps"),
@@ -31,22 +43,45 @@ export async function extractPages(bytes: Uint8Array, onOpen: (pages: number) =>
   try {
     const file = await task.promise;
     if (file.numPages < 1) throw new Error("The file has no pages");
-    onOpen(file.numPages);
     const labels = await file.getPageLabels().catch(() => null);
     const fonts = new Map<string, Font>();
-    const pages: RawPage[] = [];
-    for (let number = 1; number <= file.numPages; number++) {
-      const page = await file.getPage(number);
-      pages.push({ ...(await readPage(page, fonts)), declaredLabel: labels?.[number - 1] });
-      page.cleanup();
-    }
-    return pages;
+    return await use({
+      pageCount: file.numPages,
+      async read(number, opensPaper) {
+        const page = await file.getPage(number);
+        const raw = await readPage(page, fonts, opensPaper);
+        page.cleanup();
+        return { ...raw, declaredLabel: labels?.[number - 1] };
+      },
+      bookmarks: async () => bookmarksOf(file, (await file.getOutline().catch(() => null)) ?? []),
+    });
   } finally {
     await task.destroy();
   }
 }
 
-async function readPage(page: PDFPageProxy, fonts: Map<string, Font>): Promise<RawPage> {
+export async function readPages({ pageCount, read }: PageReader, span?: PageSpan): Promise<RawPage[]> {
+  const { first = 1, last = pageCount } = span ?? {};
+  const pages: RawPage[] = [];
+  for (let number = first; number <= last; number++) pages.push(await read(number, number < first + OPENING_PAGES));
+  return pages;
+}
+
+async function bookmarksOf(file: PDFDocumentProxy, items: Outline, depth = 0): Promise<Bookmark[]> {
+  const pageOf = async (dest: Outline[number]["dest"]): Promise<number | undefined> => {
+    const [target] = (typeof dest === "string" ? await file.getDestination(dest) : dest) ?? [];
+    return target === undefined ? undefined : 1 + (Number.isInteger(target) ? target : await file.getPageIndex(target));
+  };
+  const found: Bookmark[] = [];
+  for (const { title, dest, items: children } of items) {
+    const page = await pageOf(dest).catch(() => undefined);
+    if (page) found.push({ title, page, depth });
+    found.push(...(await bookmarksOf(file, children, depth + 1)));
+  }
+  return found;
+}
+
+async function readPage(page: PDFPageProxy, fonts: Map<string, Font>, opensPaper: boolean): Promise<RawPage> {
   const viewport = page.getViewport({ scale: 1 });
   const content = await page.getTextContent({ disableNormalization: true }).catch(() => undefined);
   const runs: Run[] = [];
@@ -78,7 +113,7 @@ async function readPage(page: PDFPageProxy, fonts: Map<string, Font>): Promise<R
   const inBitmapFonts = (): boolean => runs.filter((run) => run.font.name.startsWith(UNNAMED)).length > runs.length / 2;
   const hasTable = runs.some(opensTableCaption);
   const needsOperators =
-    hasTable || unnamed.size > 0 || page.pageNumber <= 2 || characters < SPARSE_CHARACTERS || inBitmapFonts();
+    hasTable || unnamed.size > 0 || opensPaper || characters < SPARSE_CHARACTERS || inBitmapFonts();
   const operators = needsOperators ? await readOperators(page, fonts) : undefined;
   const broken = !content || (needsOperators && !operators);
   return {

@@ -57,9 +57,10 @@ export function findLayout(rawPages: RawPage[]): Layout {
   const references = markReferences(blocks, body);
   markSmallPrint(blocks, body, abstract);
 
-  const pages = rawPages.map(({ number, width, height }, index): Page => {
+  const pages = rawPages.map(({ number, width, height, recognised }, index): Page => {
     const label = furniture.labels.get(number);
-    return { number, ...(label && { label }), source: sources[index] ?? "text", width, height };
+    const source = sources[index] ?? "text";
+    return { number, ...(label && { label }), source: recognised && source === "text" ? "ocr" : source, width, height };
   });
   return { pages, sheets, body, furniture, blocks, titleBlock, abstract, headings, captions, tables, references };
 }

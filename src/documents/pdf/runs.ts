@@ -39,6 +39,19 @@ export interface RawPage {
   rules?: Rule[] | undefined;
   /** The label that the file gives the page, which may or may not be printed on it. */
   declaredLabel?: string | undefined;
+  /** Its runs come from OCR. */
+  recognised?: boolean;
+}
+
+/** So many of a paper's first pages are read closely. */
+export const OPENING_PAGES = 2;
+
+/** An entry of the file's outline. */
+export interface Bookmark {
+  title: string;
+  page: number;
+  /** 0 for the outermost. */
+  depth: number;
 }
 
 const BOLD =

@@ -29,6 +29,8 @@ export interface Coverage {
   fileId: string;
   role: Source["role"];
   pages: number;
+  /** Of an article that begins inside a volume. */
+  firstPage?: number;
   read: number[];
   /** Pages with text that the model was not given, or was given only in part. */
   skipped: number[];

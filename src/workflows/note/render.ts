@@ -17,15 +17,15 @@ function ranges(pages: number[]): string {
     .join(", ");
 }
 
-function coveragePhrases({ role, pages, read, skipped, unreadable, ocr }: Coverage): Phrase[] {
+function coveragePhrases({ role, pages, firstPage = 1, read, skipped, unreadable, ocr }: Coverage): Phrase[] {
   if (role === "abstract") return [];
   const listed = new Set([...read, ...skipped, ...unreadable]);
-  const rest = Array.from({ length: pages }, (_, index) => index + 1).filter((page) => !listed.has(page));
+  const rest = Array.from({ length: pages }, (_, index) => index + firstPage).filter((page) => !listed.has(page));
   const say = (numbers: number[], words: (list: string, total: number) => Phrase): Phrase[] =>
     numbers.length > 0 ? [words(ranges(numbers), pages)] : [];
   return [
     ...(role === "supplement" ? [coverageWords.supplement] : []),
-    ...say(read, coverageWords.read),
+    ...say(read, firstPage > 1 ? coverageWords.readInVolume : coverageWords.read),
     ...say(skipped, coverageWords.skipped),
     ...say(unreadable, coverageWords.unreadable),
     ...say(ocr, coverageWords.ocr),

@@ -4,10 +4,11 @@ import type { Turn } from "../../chat/turn.ts";
 import type { Source } from "../../citations/citation.ts";
 import { pageUrl } from "../../citations/page-url.ts";
 import { placeSpans, readable } from "../../citations/render.ts";
-import type { Box, Exhibit } from "../../documents/document.ts";
+import { type Box, type Exhibit, findPage } from "../../documents/document.ts";
 import type { Highlight } from "../../documents/parser.ts";
 import { CarrelError } from "../../errors.ts";
 import { loadPdf } from "../../library/files.ts";
+import { documentWords } from "../../wording/documents.ts";
 import { pictureWords } from "../../wording/pictures.ts";
 
 export type Picture = Extract<Block, { kind: "image" }>;
@@ -20,8 +21,11 @@ export async function cropOf(
   marked?: Omit<Highlight, "ocr">,
 ): Promise<Uint8Array> {
   if (source.role === "abstract") throw new CarrelError("no_pdf", pictureWords.noPdf);
+  const page = findPage(source.document, box.page);
+  // The bytes of an article are its whole volume's, and the other pages are not the asker's to see.
+  if (!page) throw new CarrelError("no_such_region", documentWords.noSuchRegion(source.title, box.page));
   const bytes = await loadPdf(services.db, source.fileId);
-  const ocr = services.settings.CARREL_OCR && source.document.pages[box.page - 1]?.source === "ocr";
+  const ocr = services.settings.CARREL_OCR && page.source === "ocr";
   const highlight = marked && { ...marked, ocr };
   try {
     return await services.parser.crop(bytes, { box, highlight, name: source.title, signal });
@@ -43,7 +47,7 @@ export async function pictureOf(turn: Turn, source: Source, { kind, number, page
 /** An exhibit's caption, and where it stands. */
 export function captionBlocks(turn: Turn, source: Source, exhibit: Exhibit, lead: Span[] = []): Block[] {
   const { kind, number, page, text } = exhibit;
-  const pageLabel = source.document.pages[page - 1]?.label ?? null;
+  const pageLabel = findPage(source.document, page)?.label ?? null;
   const place = { ...source, page, pageLabel, url: pageUrl(source, page), ocr: false };
   const caption = kind === "equation" ? bold(turn.say(pictureWords.label(kind, number))) : readable(text);
   return [paragraph(...lead, caption), context(`${source.title} `, ...placeSpans(place, turn.request.language))];

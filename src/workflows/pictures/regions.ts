@@ -1,6 +1,6 @@
 import type { Citation } from "../../citations/citation.ts";
 import { type Location, locateCitation } from "../../citations/locate.ts";
-import type { Box, Document, Table } from "../../documents/document.ts";
+import { type Box, type Document, findPage, type Table } from "../../documents/document.ts";
 
 /** One picture: a part of a page, and the words to mark in it. */
 export interface Region {
@@ -11,8 +11,8 @@ export interface Region {
 /** A marked row is shown with about this many lines above it. */
 const ROWS_IN_VIEW = 2;
 
-export function wholePage({ pages }: Document, page: number): Box {
-  const { width = 0, height = 0 } = pages[page - 1] ?? {};
+export function wholePage(document: Document, page: number): Box {
+  const { width = 0, height = 0 } = findPage(document, page) ?? {};
   return { page, x: 0, y: 0, width, height };
 }
 

@@ -4,6 +4,7 @@ import type { Citation, Source } from "../../citations/citation.ts";
 import { pageUrl } from "../../citations/page-url.ts";
 import { placeSpans, quoted, shortened } from "../../citations/render.ts";
 import type { Action } from "../../commands/command.ts";
+import { findPage } from "../../documents/document.ts";
 import { CarrelError } from "../../errors.ts";
 import { papersByKey } from "../../library/shelf.ts";
 import { defineCollection } from "../../storage/collections.ts";
@@ -63,7 +64,7 @@ async function quoteBlocks(turn: Turn, source: Source, citation: Citation): Prom
   const { language } = turn.request;
   const regions = regionsOf(citation, source.document);
   const page = regions?.[0]?.box.page ?? citation.page;
-  const pageLabel = source.document.pages[page - 1]?.label ?? null;
+  const pageLabel = findPage(source.document, page)?.label ?? null;
   const place = placeSpans({ ...citation, page, pageLabel, url: pageUrl(source, page) }, language);
   const blocks = [paragraph(quoted(citation, language), " ", ...place)];
   if (!regions) blocks.push(context(turn.say(pictureWords.notPlaced)));

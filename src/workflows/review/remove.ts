@@ -29,7 +29,7 @@ export async function eraseIfUnheld(services: Services, fileId: string): Promise
       ),
     );
     await Promise.all(services.registry.fileErasers.map((erase) => erase(db, fileId)));
-    await deleteFile(db, fileId);
+    await deleteFile(services, fileId);
     return true;
   });
 }

@@ -1,0 +1,69 @@
+/** Reads a volume's table of contents, and finds the pages that its entries point to. */
+import { lettersOf } from "../pdf/characters.ts";
+import type { Leaf } from "./leaves.ts";
+import { namesContents } from "./matter.ts";
+import { namesPartOfPaper } from "./title-pages.ts";
+
+/** Titles stand before or after their page numbers, so an entry has the letters on both sides of its number. */
+interface Entry {
+  printed: number;
+  letters: string;
+}
+
+export interface ContentsPage {
+  page: number;
+  entries: Entry[];
+}
+
+/** A page whose opening words stand in the contents. */
+export interface Listing {
+  page: number;
+  listedOn: number;
+  /** How far the page's place in the file is from the number in the contents. */
+  shift: number;
+}
+
+const PAGE_NUMBER = /(?:^|[ .·…(（])(\d{1,5})(?: ?[–-] ?\d{1,5})?[)）]?$|^(\d{1,5}) (?=\p{Lu})/u;
+const FEWEST_LETTERS = 12;
+const OPENING_LINES = 8;
+
+function entriesOn({ lines }: Leaf): Entry[] {
+  // A number in a column of its own may be painted long after its title, so the order is by height.
+  const texts = lines.map(({ text }) => text);
+  const numbered = texts.flatMap((text, at) => {
+    const match = PAGE_NUMBER.exec(text);
+    return match ? [{ at, printed: Number(match[1] ?? match[2]) }] : [];
+  });
+  return numbered.map(({ printed }, index) => ({
+    printed,
+    letters: lettersOf(texts.slice(numbered[index - 1]?.at ?? 0, numbered[index + 1]?.at).join("")),
+  }));
+}
+
+/** Pages headed "Contents", and those that go on from one. */
+export function findContentsPages(leaves: Leaf[]): ContentsPage[] {
+  const found: ContentsPage[] = [];
+  for (const leaf of leaves) {
+    const isHeaded = leaf.head.some(({ text }) => namesContents(text));
+    if (!isHeaded && found.at(-1)?.page !== leaf.number - 1) continue;
+    const entries = entriesOn(leaf);
+    if (entries.length >= (isHeaded ? 2 : Math.max(2, leaf.lines.length / 8))) found.push({ page: leaf.number, entries });
+  }
+  return found;
+}
+
+export function findListings(contents: ContentsPage[], leaves: Leaf[]): Listing[] {
+  return leaves.flatMap(({ number: page, head }) => {
+    if (contents.length === 0 || contents.some((other) => other.page === page)) return [];
+    const openings = head
+      .slice(0, OPENING_LINES)
+      .filter(({ text }) => !namesPartOfPaper(text) && !/^\d+(\.\d+)+ /.test(text))
+      .map(({ text }) => lettersOf(text))
+      .filter((letters) => Buffer.byteLength(letters) >= FEWEST_LETTERS);
+    return contents.flatMap(({ page: listedOn, entries }) =>
+      entries
+        .filter(({ letters }) => openings.some((opening) => letters.includes(opening)))
+        .map(({ printed }) => ({ page, listedOn, shift: page - printed })),
+    );
+  });
+}
