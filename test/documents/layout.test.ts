@@ -274,6 +274,19 @@ test("ligatures and loose accents are mended, and a fraction's parts do not fuse
   expect(bodyOf(layOut([pageOf(runs)]))).toBe("An efficient naïve café holds x = 1 2 of the total.");
 });
 
+test("TeX's stroke negates the relation under it, and a real 6 stays", () => {
+  const stroke = (x) => ({ ...run("6", x, 300), width: 0 });
+  const runs = [
+    run("We have k", 72, 300),
+    stroke(120),
+    run("= l and x", 120, 300),
+    stroke(168),
+    run("∈ S for", 168, 300),
+  ];
+  runs.push(run("6", 206, 300), run("= n items.", 214, 300));
+  expect(bodyOf(layOut([pageOf(runs)]))).toBe("We have k ≠ l and x ∉ S for 6 = n items.");
+});
+
 test("any scatter of text gives a sound document", async () => {
   const texts = [
     ...SAMPLE.method,

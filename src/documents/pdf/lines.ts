@@ -111,6 +111,14 @@ function scriptOf(run: Run, main: Run): "^" | "_" | "" {
   return rise < -0.09 ? "_" : "";
 }
 
+/** TeX strikes a relation through, as in ≠ and ∉, with a glyph that has no width and is read as a 6. */
+const isStroke = (run: Run): boolean => run.text === "6" && run.width === 0;
+
+function writtenAs(run: Run, previous: Run, next: Run | undefined): string {
+  if (next && isStroke(run) && /^\p{Sm}/u.test(next.text)) return "";
+  return isStroke(previous) ? run.text.replace(/^\p{Sm}/u, "$&\u0338") : closeUp(run.text);
+}
+
 function spell(runs: Run[], main: Run): { text: string; wideGaps: number } {
   let text = "";
   let open = "";
@@ -130,7 +138,9 @@ function spell(runs: Run[], main: Run): { text: string; wideGaps: number } {
     if (stacked) text += " ";
     else if (opening ? gap > 0.24 : gap > SPACE || (run.spaceBefore && gap > 0.08)) text += " ";
     if (opening) text += `${script}{`;
-    text += accent ? accent + run.text.slice(1).replace(/^ (?=\p{Ll})/u, "") : closeUp(run.text);
+    text += accent
+      ? accent + run.text.slice(1).replace(/^ (?=\p{Ll})/u, "")
+      : writtenAs(run, previous, runs[index + 1]);
     open = script;
     right = Math.max(stacked ? -Infinity : (right ?? -Infinity), rightOf(run));
   }
