@@ -55,7 +55,11 @@ export async function savePdf(db: Db, hash: string, bytes: Uint8Array): Promise<
   if (!(await hasBlob(db, pdfBlob(hash)))) await writeBlob(db, pdfBlob(hash), bytes);
 }
 
-export async function saveParse(db: Db, file: Pick<StoredFile, "_id" | "kind" | "bytes" | "span">, document: Document): Promise<void> {
+export async function saveParse(
+  db: Db,
+  file: Pick<StoredFile, "_id" | "kind" | "bytes" | "span">,
+  document: Document,
+): Promise<void> {
   await writeBlob(db, parseBlob(file._id), await packJson(document));
   const parse = { ...file, pages: document.pages.length, parserVersion: document.parserVersion };
   await files(db).updateOne(

@@ -17,7 +17,9 @@ function noticesOf(document: Document): string[] {
   const { first } = spanOf(document);
   const opening = [...document.sections.flatMap((section) => section.paragraphs), ...document.footnotes];
   const headings = document.sections.filter(({ page }) => page === first).map(({ heading }) => heading);
-  const short = opening.filter(({ page, text }) => page === first && text.length <= LONGEST_NOTICE).map(({ text }) => text);
+  const short = opening
+    .filter(({ page, text }) => page === first && text.length <= LONGEST_NOTICE)
+    .map(({ text }) => text);
   // A paper called "Confidential Computing…" repeats those words in its title block and running heads.
   const isTitle = (text: string): boolean => text.length > 24 && document.title.includes(text);
   const furniture = document.furniture.map(({ text }) => text).filter((text) => !isTitle(text));

@@ -4,7 +4,7 @@ import { type Document, type PageSpan, spanOf } from "../documents/document.ts";
 import type { Contents, ParseOptions } from "../documents/parser.ts";
 import { commonest } from "../documents/pdf/tally.ts";
 import { yearOfPaper, yearOfVolume } from "../documents/volume/year.ts";
-import { files, type Store, savePdf, saveParse, type Volume, volumes, withFileLease } from "./files.ts";
+import { files, type Store, saveParse, savePdf, type Volume, volumes, withFileLease } from "./files.ts";
 import { sensitivityOf } from "./sensitivity.ts";
 
 export interface StoredArticles {

@@ -1,7 +1,14 @@
 /** The only stage that knows pdf.js: it turns a file into positioned runs of text. */
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import { AnnotationMode, getDocument, OPS, type PDFDocumentProxy, type PDFPageProxy, Util } from "pdfjs-dist/legacy/build/pdf.mjs";
+import {
+  AnnotationMode,
+  getDocument,
+  OPS,
+  type PDFDocumentProxy,
+  type PDFPageProxy,
+  Util,
+} from "pdfjs-dist/legacy/build/pdf.mjs";
 import type { PageSpan } from "../document.ts";
 import { readRules } from "./drawn-rules.ts";
 import { restoreLigatures } from "./lost-ligatures.ts";

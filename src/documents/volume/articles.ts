@@ -46,7 +46,10 @@ function clearTitlePages(leaves: Leaf[], isNamed: (page: TitlePage) => boolean):
     if (current && (repeats(candidate, current) || (before && announcesSupplement(before)))) continue;
     const isDue = !current || leaves.slice(current.page - 1, page - 1).some(hasReferences);
     const weight =
-      candidate.weight + Number(isDue) + 2 * Number(isNamed(candidate)) + 2 * Number(isInHouseStyle(candidate, candidates));
+      candidate.weight +
+      Number(isDue) +
+      2 * Number(isNamed(candidate)) +
+      2 * Number(isInHouseStyle(candidate, candidates));
     if (weight >= ENOUGH) found.push(candidate);
   }
   // A Chinese article may close with its title and abstract in English.

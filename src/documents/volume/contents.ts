@@ -47,7 +47,8 @@ export function findContentsPages(leaves: Leaf[]): ContentsPage[] {
     const isHeaded = leaf.head.some(({ text }) => namesContents(text));
     if (!isHeaded && found.at(-1)?.page !== leaf.number - 1) continue;
     const entries = entriesOn(leaf);
-    if (entries.length >= (isHeaded ? 2 : Math.max(2, leaf.lines.length / 8))) found.push({ page: leaf.number, entries });
+    if (entries.length >= (isHeaded ? 2 : Math.max(2, leaf.lines.length / 8)))
+      found.push({ page: leaf.number, entries });
   }
   return found;
 }

@@ -27,11 +27,15 @@ export const isCover = ({ words, lines }: Leaf): boolean =>
 export function isDivider({ raw, lines, words }: Leaf): boolean {
   if (lines.length === 0) return raw.runs.length === 0 && !raw.art;
   if (words > DIVIDER_WORDS || lines.some(({ text }) => CAPTION_LABEL.test(text))) return false;
-  return lines.some(({ size, text }) => (size >= 14 && /\p{L}{3}|[\u3400-\u9fff]/u.test(text)) || /left blank/i.test(text));
+  return lines.some(
+    ({ size, text }) => (size >= 14 && /\p{L}{3}|[\u3400-\u9fff]/u.test(text)) || /left blank/i.test(text),
+  );
 }
 
 /** The chapters of a thesis may be reprinted papers, each with its authors and abstract. */
 export function isThesis(leaves: Leaf[]): boolean {
   const isFrontPage = ({ words }: Leaf): boolean => words < 2 * COVER_WORDS;
-  return leaves.slice(0, 3).some((leaf) => isFrontPage(leaf) && THESIS.test(leaf.lines.map(({ text }) => text).join(" ")));
+  return leaves
+    .slice(0, 3)
+    .some((leaf) => isFrontPage(leaf) && THESIS.test(leaf.lines.map(({ text }) => text).join(" ")));
 }

@@ -94,5 +94,12 @@ export function readTitlePage(leaf: Leaf, next: Leaf | undefined): TitlePage | u
     [lettersOf(title).length < 4, -3],
   ];
   const weight = sum(signs, ([seen, worth]) => (seen ? worth : 0));
-  return { page: leaf.number, title, authors, hasAbstract, style: `${top.size.toFixed(1)} ${top.font.name}`, weight };
+  return {
+    page: leaf.number,
+    title,
+    authors,
+    hasAbstract,
+    style: `${top.size.toFixed(1)} ${titleBlock.title.at(-1)?.font.name}`,
+    weight,
+  };
 }

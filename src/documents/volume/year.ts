@@ -13,7 +13,10 @@ const CLUES: { pattern: RegExp; inBody?: true }[] = [
   { pattern: after(String.raw`\bvol(?:ume)?\b\.? ?\d+`, 45) },
   { pattern: before(String.raw`[,;]? ?(?:vol(?:ume)?\b|\d+ ?[:(,] ?\d)|\) \d+ ?[:–-]| ?年 ?第? ?\d+ ?[卷期]`) },
   { pattern: after(String.raw`©|\(c\)|c ?[○⃝]|\bcopyright\b`, 25), inBody: true },
-  { pattern: after(String.raw`\b(?:first )?published(?: online| on)?:?(?= \d| ${MONTH})|available online`, 20), inBody: true },
+  {
+    pattern: after(String.raw`\b(?:first )?published(?: online| on)?:?(?= \d| ${MONTH})|available online`, 20),
+    inBody: true,
+  },
   { pattern: after(String.raw`\b(?:proceedings|conference|symposium|workshop|journal|transactions)\b`, 130) },
   { pattern: after(String.raw`\barxiv:\S+`, 30) },
   { pattern: after(String.raw`\baccepted\b`, 22), inBody: true },
