@@ -5,7 +5,8 @@ export type CitedPaper = Omit<PaperRecord, "pdfUrls">;
 const PROCEEDINGS =
   /conference|proceedings(?! of the (?:national academy|royal society|ieee$))|workshop|symposium|meeting|neural information processing|会议/i;
 const PREPRINT_SERVER = /^(?:arxiv\b|corr$)/i;
-const GROUP = /\b(?:and|team|group|consortium|collaboration|committee|institute|university|organi[sz]ation)\b/i;
+const GROUP =
+  /\b(?:and|team|group|consortium|collaboration|committee|association|society|council|institutes?|university|organi[sz]ation)\b/i;
 const SMALL_WORD = /^(?:an?|the|on|of|in|to|for|and|is|are)$/;
 
 /** Catalogues leave tags in titles, and the CSL processor would read them as formatting. */
@@ -18,7 +19,7 @@ const plain = (text: string): string =>
 
 export type Name = { family: string; given: string } | { literal: string };
 
-function nameOf(author: string): Name {
+export function nameOf(author: string): Name {
   if (GROUP.test(author)) return { literal: author };
   if (/^[\p{sc=Han}\s,，]+$/u.test(author)) return { literal: author.replace(/[\s,，]/g, "") };
   const [, family, given] = /^([^,]+),\s*(.+)$/.exec(author) ?? [];
@@ -29,6 +30,15 @@ function nameOf(author: string): Name {
 
 const namesOf = ({ authors }: CitedPaper) => authors.map(plain).filter(Boolean).map(nameOf);
 
+/** A venue from arXiv is free text that may have the numbers already, as "Phys.Lett.B573:94-100,2003" does. */
+function placeIn(venue: string | undefined, paper: CitedPaper): { volume?: string; issue?: string; pages?: string } {
+  if (!venue) return {};
+  const numbers: string[] = venue.match(/\d+/g) ?? [];
+  const [volume = "", issue = "", pages = ""] = [paper.volume, paper.issue, paper.pages].map((one) => plain(one ?? ""));
+  const hasPages = pages.match(/\d+/g)?.every((page) => numbers.includes(page));
+  return { ...(!numbers.includes(volume) && { volume, issue }), ...(!hasPages && { pages }) };
+}
+
 /** What a reference says of a record. CSL calls a preprint an "article". */
 export function describe(paper: CitedPaper) {
   const { arxivId } = paper;
@@ -36,12 +46,12 @@ export function describe(paper: CitedPaper) {
   const published = PROCEEDINGS.test(venue ?? "") ? "paper-conference" : "article-journal";
   const type = venue ? published : arxivId ? "article" : "document";
   const url = paper.url ?? (arxivId && `https://arxiv.org/abs/${arxivId}`);
-  return { type, title: plain(paper.title), names: namesOf(paper), venue, url } as const;
+  return { type, title: plain(paper.title), names: namesOf(paper), venue, url, ...placeIn(venue, paper) } as const;
 }
 
 /** A record as CSL. What it lacks is left out, never guessed. */
 export function asCsl(paper: CitedPaper, id: string): object {
-  const { type, title, names, venue, url } = describe(paper);
+  const { type, title, names, venue, url, volume, issue, pages } = describe(paper);
   const fields = {
     id,
     type,
@@ -50,6 +60,9 @@ export function asCsl(paper: CitedPaper, id: string): object {
     author: names,
     issued: paper.year && { "date-parts": [[paper.year]] },
     "container-title": venue,
+    volume,
+    issue,
+    page: pages,
     publisher: type === "article" && "arXiv",
     number: type === "article" && paper.arxivId,
     DOI: plain(paper.doi ?? ""),

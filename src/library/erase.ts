@@ -18,3 +18,16 @@ export async function dropEmptied(db: Db, paperId: string, owners: string[]): Pr
   await holdings(db).deleteMany({ paperId, files: { $size: 0 } });
   await papers(db).deleteOne({ _id: paperId });
 }
+
+/** A person's imported records go as their uploads do. One that has a file goes with its last file. */
+export async function eraseImportedRecords(db: Db, personId: string): Promise<void> {
+  const theirs = await papers(db).distinct("_id", { importedBy: personId });
+  const filed = new Set(
+    await holdings(db).distinct("paperId", { paperId: { $in: theirs }, "files.0": { $exists: true } }),
+  );
+  const bare = { $in: theirs.filter((id) => !filed.has(id)) };
+  await ownNotes(db).updateMany({ paperId: bare }, { $unset: { paperId: true } });
+  await holdings(db).deleteMany({ paperId: bare });
+  await papers(db).deleteMany({ _id: bare });
+  await papers(db).updateMany({ importedBy: personId }, { $set: { importedBy: "" } });
+}

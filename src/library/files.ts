@@ -4,7 +4,7 @@ import { type ExactExhibit, withExact } from "../documents/html/exact.ts";
 import { PARSER_VERSION, type ParseOptions } from "../documents/parser.ts";
 import { CarrelError } from "../errors.ts";
 import type { Services } from "../services.ts";
-import { deleteBlob, hasBlob, readBlob, writeBlob } from "../storage/blobs.ts";
+import { deleteBlob, hasBlob, readBlob, writeBlob, writeSmallBlobs } from "../storage/blobs.ts";
 import { defineCollection } from "../storage/collections.ts";
 import { packJson, unpackJson } from "../storage/compression.ts";
 import { sha256 } from "../storage/keys.ts";
@@ -118,6 +118,19 @@ export async function storeAbstract(store: Store, title: string, authors: string
       await saveParse(store.db, { _id, kind: "abstract", bytes: 0 }, document);
   });
   return _id;
+}
+
+/** As `storeAbstract`, for an import's thousands. Each id must follow from its document. */
+export async function storeAbstracts(db: Db, given: { fileId: string; document: Document }[]): Promise<void> {
+  const fresh = new Map(given.map(({ fileId, document }) => [fileId, document]));
+  for (const stored of await files(db).distinct("_id", { _id: { $in: [...fresh.keys()] } })) fresh.delete(stored);
+  if (fresh.size === 0) return;
+  const packed = [...fresh].map(async ([fileId, parse]) => ({ name: parseBlob(fileId), bytes: await packJson(parse) }));
+  await writeSmallBlobs(db, await Promise.all(packed));
+  const row = { kind: "abstract" as const, bytes: 0, pages: 1, parserVersion: PARSER_VERSION, storedAt: new Date() };
+  await files(db).bulkWrite(
+    [...fresh.keys()].map((_id) => ({ updateOne: { filter: { _id }, update: { $setOnInsert: row }, upsert: true } })),
+  );
 }
 
 async function storedParse(db: Db, fileId: string): Promise<Document> {

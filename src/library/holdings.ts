@@ -23,7 +23,7 @@ export interface HeldFile {
 export const STATUSES = ["to-read", "reading", "done"] as const;
 export type Status = (typeof STATUSES)[number];
 
-export type Correction = Partial<Pick<PaperRecord, "title" | "authors" | "year" | "venue" | "doi">>;
+export type Correction = Partial<Omit<PaperRecord, "pdfUrls" | "retracted" | "arxivVersion">>;
 
 export interface Read {
   personId: string;

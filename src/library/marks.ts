@@ -12,8 +12,8 @@ export interface Marks {
   status?: Status;
 }
 
-const LONGEST_TAG = 50;
-const MOST_TAGS = 50;
+export const LONGEST_TAG = 50;
+export const MOST_TAGS = 50;
 
 /** Tags are compared in this form. */
 export const foldTag = (tag: string): string =>

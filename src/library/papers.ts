@@ -15,6 +15,8 @@ export interface Paper extends Omit<PaperRecord, "pdfUrls"> {
   keys: string[];
   /** The title and authors are a service's, not the parser's. */
   catalogued: boolean;
+  /** It is a record from this person's bibliography, and as private as an upload. Its identifiers are not its keys. */
+  importedBy?: string;
 }
 
 export const papers = defineCollection<Paper>("papers", [{ key: { keys: 1 } }]);

@@ -70,7 +70,9 @@ export function writeXlsx(rows: (string | number)[][]): Uint8Array {
     const width = Math.min(WIDEST, Math.max(NARROWEST, longest + 3));
     return `<col min="${column + 1}" max="${column + 1}" width="${width}" customWidth="1"/>`;
   });
-  const lines = rows.map((row, at) => `<row r="${at + 1}">${row.map((cell, n) => cellXml(cell, n, at)).join("")}</row>`);
+  const lines = rows.map(
+    (row, at) => `<row r="${at + 1}">${row.map((cell, n) => cellXml(cell, n, at)).join("")}</row>`,
+  );
   const sheet = [
     `<worksheet xmlns="${MAIN}"><sheetViews><sheetView workbookViewId="0">`,
     `<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>`,

@@ -7,9 +7,11 @@ import { digestSettings } from "./digests.ts";
 import { discordSettings } from "./discord.ts";
 import { documentSettings } from "./documents.ts";
 import { httpSettings } from "./http.ts";
+import { importSettings } from "./imports.ts";
 import { localModelSettings } from "./local-models.ts";
 import { modelSettings } from "./models.ts";
 import { retrievalSettings } from "./retrieval.ts";
+import { screenSettings } from "./screen.ts";
 import { slackSettings } from "./slack.ts";
 import { sourceSettings } from "./sources.ts";
 import { surveySettings } from "./survey.ts";
@@ -20,6 +22,7 @@ const schema = z.object({
   ...accessSettings,
   ...limitSettings,
   ...documentSettings,
+  ...importSettings,
   ...modelSettings,
   ...localModelSettings,
   ...retrievalSettings,
@@ -27,6 +30,7 @@ const schema = z.object({
   ...sourceSettings,
   ...digestSettings,
   ...surveySettings,
+  ...screenSettings,
   ...slackSettings,
   ...discordSettings,
   ...telegramSettings,

@@ -1,6 +1,6 @@
 import { buffer } from "node:stream/consumers";
 import { finished } from "node:stream/promises";
-import { type Db, GridFSBucket } from "mongodb";
+import { Binary, type Db, GridFSBucket, ObjectId } from "mongodb";
 import { defineCollection } from "./collections.ts";
 
 // GridFS would make these on its first upload, which would then be slow.
@@ -14,6 +14,18 @@ export async function writeBlob(db: Db, name: string, bytes: Uint8Array): Promis
   const earlier = await bucket(db).find({ filename: name }).toArray();
   await finished(bucket(db).openUploadStream(name).end(bytes));
   for (const { _id } of earlier) await bucket(db).delete(_id);
+}
+
+/** Many new blobs of one chunk each, in two writes where a stream takes four for every one. */
+export async function writeSmallBlobs(db: Db, blobs: { name: string; bytes: Uint8Array }[]): Promise<void> {
+  if (blobs.length === 0) return;
+  const rows = blobs.map(({ name, bytes }) => {
+    const _id = new ObjectId();
+    const file = { _id, filename: name, length: bytes.length, chunkSize: bytes.length, uploadDate: new Date() };
+    return { file, chunk: { files_id: _id, n: 0, data: new Binary(bytes) } };
+  });
+  await db.collection("blobs.chunks").insertMany(rows.map(({ chunk }) => chunk));
+  await db.collection("blobs.files").insertMany(rows.map(({ file }) => file));
 }
 
 export async function readBlob(db: Db, name: string): Promise<Buffer | undefined> {

@@ -38,8 +38,10 @@ export function postingsOf(fileId: string, document: Document): Postings {
   );
 }
 
+const stampOf = (buffer: ArrayBuffer): string => sha256(new Uint8Array(buffer)).slice(0, 24);
+
 async function saveTerms(db: Db, fileId: string, { buffer, keys }: Postings, parserVersion: number) {
-  const stamp = sha256(new Uint8Array(buffer)).slice(0, 24);
+  const stamp = stampOf(buffer);
   const versions = { $set: { indexVersion: INDEX_VERSION }, $max: { parserVersion } };
   if ((await fileTerms(db).updateOne({ _id: fileId, stamp }, versions)).matchedCount > 0) return;
   await fileTerms(db).updateOne(
@@ -70,6 +72,18 @@ export function indexWords(store: Pick<Services, "db" | "settings">, fileId: str
     if (document) await saveTerms(db, fileId, postingsOf(fileId, document), document.parserVersion);
     else await eraseIndex(db, fileId);
   });
+}
+
+/** For many abstracts that have just been stored, whose parse is at hand and never changes. */
+export async function indexAbstracts(db: Db, stored: { fileId: string; document: Document }[]): Promise<void> {
+  const writes = stored.map(({ fileId, document }) => {
+    const { buffer, keys } = postingsOf(fileId, document);
+    const versions = { indexVersion: INDEX_VERSION, parserVersion: document.parserVersion };
+    const $set = { ...versions, stamp: stampOf(buffer), passages: keys.length, postings: binaryOf(buffer) };
+    const update = { $set, $currentDate: { changedAt: true as const } };
+    return { updateOne: { filter: { _id: fileId }, update, upsert: true } };
+  });
+  if (writes.length > 0) await fileTerms(db).bulkWrite(writes);
 }
 
 export async function eraseIndex(db: Db, fileId: string): Promise<void> {
