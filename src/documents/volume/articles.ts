@@ -7,7 +7,7 @@ import { namesReferences } from "../pdf/vocabulary.ts";
 import { findContentsPages, findListings, type Listing } from "./contents.ts";
 import { type Leaf, leafOf } from "./leaves.ts";
 import { isCover, isDivider, isThesis, namesMatter, opensMatter } from "./matter.ts";
-import { announcesSupplement, namesPartOfPaper, readTitlePage, type TitlePage } from "./title-pages.ts";
+import { announcesSupplement, namesPartOfPaper, readTitlePage, styleOf, type TitlePage } from "./title-pages.ts";
 
 const FEWEST_PAGES = 4;
 /** The weight at which a page opens an article, and that at which it does so though the bookmarks leave it out. */
@@ -40,16 +40,16 @@ function clearTitlePages(leaves: Leaf[], isNamed: (page: TitlePage) => boolean):
   const candidates = leaves.flatMap((leaf, at) => readTitlePage(leaf, leaves[at + 1]) ?? []);
   const found: TitlePage[] = [];
   for (const candidate of candidates) {
-    const { page, title, authors, hasAbstract } = candidate;
+    const { page, title, authors, hasAbstract, style } = candidate;
     const [current, leaf, before] = [found.at(-1), leaves[page - 1], leaves[page - 2]];
     if (!leaf || namesMatter(title) || (!hasAbstract && (authors.length === 0 || isCover(leaf)))) continue;
     if (current && (repeats(candidate, current) || (before && announcesSupplement(before)))) continue;
-    const isDue = !current || leaves.slice(current.page - 1, page - 1).some(hasReferences);
-    const weight =
-      candidate.weight +
-      Number(isDue) +
-      2 * Number(isNamed(candidate)) +
-      2 * Number(isInHouseStyle(candidate, candidates));
+    const since = current ? leaves.slice(current.page - 1, page - 1) : [];
+    const isDue = !current || since.some(hasReferences);
+    const isSetAsHeading =
+      style !== current?.style && since.some(({ lines }) => lines.some((line) => styleOf(line) === style));
+    const support = Number(isNamed(candidate)) + Number(isInHouseStyle(candidate, candidates)) - Number(isSetAsHeading);
+    const weight = candidate.weight + Number(isDue) + 2 * support;
     if (weight >= ENOUGH) found.push(candidate);
   }
   // A Chinese article may close with its title and abstract in English.
@@ -60,13 +60,15 @@ function clearTitlePages(leaves: Leaf[], isNamed: (page: TitlePage) => boolean):
   });
 }
 
+const levelsOf = (bookmarks: Bookmark[]): Bookmark[][] => [...Map.groupBy(bookmarks, ({ depth }) => depth).values()];
+
 /** The bookmarks of each level at which most point to title pages, whatever they are called. */
 function articleBookmarks(bookmarks: Bookmark[], clear: Set<number>, leaves: Leaf[]): Bookmark[] {
   const isArticle = ({ title, page }: Bookmark): boolean => {
     const leaf = leaves[page - 1];
     return !!leaf && !namesMatter(title) && !namesPartOfPaper(title) && !isDivider(leaf) && !isCover(leaf);
   };
-  return [...Map.groupBy(bookmarks, ({ depth }) => depth).values()].flatMap((level) => {
+  return levelsOf(bookmarks).flatMap((level) => {
     const entries = level.filter(({ title }) => !namesMatter(title));
     const hits = new Set(level.filter(isArticle).map(({ page }) => page)).intersection(clear).size;
     return hits >= 2 && hits > entries.length / 2 ? level.filter(isArticle) : [];
@@ -88,11 +90,15 @@ export function findArticles(pages: RawPage[], bookmarks: Bookmark[]): PageSpan[
   const leaves = pages.map(leafOf);
   if (isThesis(leaves)) return [];
   const listings = findListings(findContentsPages(leaves), leaves);
+  const aboveSections = levelsOf(bookmarks).flatMap((level) =>
+    level.filter(({ title }) => namesPartOfPaper(title)).length > 1 ? [] : level,
+  );
   const isNamed = ({ page, title }: TitlePage): boolean =>
     listings.some((listing) => listing.page === page) ||
-    bookmarks.some((mark) => mark.page === page && plain(mark.title).includes(plain(title).slice(0, 30)));
+    aboveSections.some((mark) => mark.page === page && plain(mark.title).includes(plain(title).slice(0, 30)));
   const titlePages = clearTitlePages(leaves, isNamed);
-  if (titlePages.length < 2) return [];
+  // One doubtful title page is more likely an appendix than a second article.
+  if (titlePages.length < 3 && (titlePages[1]?.weight ?? 0) < BEYOND_DOUBT) return [];
 
   const clear = new Set(titlePages.map(({ page }) => page));
   const marked = articleBookmarks(bookmarks, clear, leaves);

@@ -29,15 +29,18 @@ export interface TitlePage {
 }
 
 const PART_OF_A_PAPER =
-  /^(online |electronic |web )?(supplement(s|a(l|ry) (material|information|data|method|figure|table|note|text|file|appendi)\w*)?|supporting (information|online material)|appendi(x|ces)|annex|extended data|reporting summary)\b|^(补充材料|附录)/i;
+  /^(online |electronic |web )?(supplement(s|a(l|ry) (material|information|data|method|figure|table|note|text|file|appendi)\w*)?|supporting (information|online material)|appendi(x|ces)|annex|extended data|reporting summary|(open )?peer review( file| history| report)?$|referee reports?$|decision letter|author response)\b|^(补充材料|附录)/i;
 const ADDRESS = /\b(universit|institut|department|laborator|college|school of|hospital)|\w@\w|大学|学院|研究所/i;
 const IMPRINT =
   /\b(received|accepted|published|copyright|doi)\b|©|corresponding author|\barxiv:|\bproceedings of\b|收稿日期|文章编号/i;
+const LONGEST_TITLE_WORDS = 40;
 const FIRST_SECTION = /^((1|I)\.? ?)?(introduction|background|引言|前言)\.?$/i;
 
 const opensAbstract = ({ text }: Line): boolean =>
   (ABSTRACT_LABEL.test(text) && !/^\p{Ll}{2}/u.test(text.replace(ABSTRACT_LABEL, "")) && !/^abstract/.test(text)) ||
   /^summary$/i.test(text);
+
+export const styleOf = ({ size, font }: Line): string => `${size.toFixed(1)} ${font.name}`;
 
 const standsOut = ({ size, font, text }: Line, bodySize: number): boolean =>
   size > 1.12 * bodySize || (size > 0.95 * bodySize && (font.bold || inCapitals(text)));
@@ -78,6 +81,8 @@ export function readTitlePage(leaf: Leaf, next: Leaf | undefined): TitlePage | u
 
   const below = leaf.lines.filter(({ y }) => y > top.y);
   const hasAbstract = below.some(opensAbstract);
+  // The parser finds a title on any page, if only the first lines of a paragraph.
+  if (!hasAbstract && (!standsOut(top, body.size) || wordCount(title) > LONGEST_TITLE_WORDS)) return undefined;
   const isChapter = above.some(({ text }) => CHAPTER_LABEL.test(text)) || /^(chapter \w+|\d+(\.\d+)*\.?) /i.test(title);
   const signs: [boolean, number][] = [
     [top.size > 1.25 * body.size, 1],
@@ -99,7 +104,7 @@ export function readTitlePage(leaf: Leaf, next: Leaf | undefined): TitlePage | u
     title,
     authors,
     hasAbstract,
-    style: `${top.size.toFixed(1)} ${titleBlock.title.at(-1)?.font.name}`,
+    style: styleOf(titleBlock.title.at(-1) ?? top),
     weight,
   };
 }

@@ -11,13 +11,18 @@ const before = (tail: string): RegExp => new RegExp(`${YEAR}(?:${tail})`, "i");
 /** The best evidence first: the issue, then the copyright, then the dates of the paper's way into print. */
 const CLUES: { pattern: RegExp; inBody?: true }[] = [
   { pattern: after(String.raw`\bvol(?:ume)?\b\.? ?\d+`, 45) },
-  { pattern: before(String.raw`[,;]? ?(?:vol(?:ume)?\b|\d+ ?[:(,] ?\d)|\) \d+ ?[:–-]| ?年 ?第? ?\d+ ?[卷期]`) },
+  { pattern: before(String.raw`[,;]? ?(?:vol(?:ume)?\b|\d+ ?[:(,] ?\d)|\) \d| ?年 ?第? ?\d+ ?[卷期]`) },
   { pattern: after(String.raw`©|\(c\)|c ?[○⃝]|\bcopyright\b`, 25), inBody: true },
   {
     pattern: after(String.raw`\b(?:first )?published(?: online| on)?:?(?= \d| ${MONTH})|available online`, 20),
     inBody: true,
   },
-  { pattern: after(String.raw`\b(?:proceedings|conference|symposium|workshop|journal|transactions)\b`, 130) },
+  {
+    pattern: after(
+      String.raw`\b(?:proceedings|conference|symposium|workshop|journal|transactions|appear(?:s|ed|ing)? in)\b`,
+      130,
+    ),
+  },
   { pattern: after(String.raw`\barxiv:\S+`, 30) },
   { pattern: after(String.raw`\baccepted\b`, 22), inBody: true },
   { pattern: after(String.raw`\breceived\b|收稿日期[:：]?`, 22), inBody: true },
