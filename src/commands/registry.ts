@@ -7,12 +7,26 @@ import { digests } from "./features/digests.ts";
 import { people } from "./features/people.ts";
 import { reading } from "./features/reading.ts";
 import { retrieval } from "./features/retrieval.ts";
+import { screening } from "./features/screen.ts";
 import { searching } from "./features/search.ts";
 import { shelves } from "./features/shelves.ts";
 import { surveying } from "./features/survey.ts";
 import { watch } from "./features/watch.ts";
 
-const features = [reading, answers, shelves, searching, comparing, surveying, digests, watch, retrieval, agent, people];
+const features = [
+  reading,
+  answers,
+  shelves,
+  searching,
+  comparing,
+  surveying,
+  screening,
+  digests,
+  watch,
+  retrieval,
+  agent,
+  people,
+];
 
 /** Everything that Carrel can be asked to do. Help, the command line and each platform's menu are made from it. */
 export const registry: Registry = {

@@ -11,10 +11,18 @@ export interface ManuscriptTable {
   rows: Prose[][];
 }
 
+export interface ManuscriptFigure {
+  /** Markdown and LaTeX name this file, which the caller saves beside them. */
+  name: string;
+  caption: string;
+  png: Uint8Array;
+}
+
 export interface ManuscriptSection {
   heading: string;
   paragraphs: Prose[];
   /** Shown after the paragraphs. */
+  figures?: ManuscriptFigure[];
   tables?: ManuscriptTable[];
 }
 

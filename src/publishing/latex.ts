@@ -97,6 +97,8 @@ function partText(part: Part, name: string, isBackMatter: boolean): string {
       return line(part.inlines).replace(LINE, "$1\n");
     case "list":
       return ["\\begin{itemize}", ...part.items.map((item) => `\\item ${line(item)}`), "\\end{itemize}"].join("\n");
+    case "figure":
+      return `\\noindent\\includegraphics[width=\\linewidth]{${part.name}}`;
     case "table":
       return table(part);
     case "references":
@@ -122,6 +124,7 @@ export function writeLatex({ title, language, parts }: Layout, name: string): st
     `% !TEX program = ${hasChinese ? "xelatex" : "pdflatex"}`,
     "\\documentclass[11pt,a4paper]{article}",
     "\\usepackage{iftex,amssymb,array,longtable,url}",
+    ...(parts.some(({ kind }) => kind === "figure") ? ["\\usepackage{graphicx}"] : []),
     "\\usepackage[margin=25mm]{geometry}",
     "\\ifPDFTeX\\usepackage[T1]{fontenc}\\IfFileExists{lmodern.sty}{\\usepackage{lmodern}}{}\\fi",
     ...(hasChinese ? [`\\usepackage[UTF8${language === "zh" ? "" : ",scheme=plain"}]{ctex}`] : []),

@@ -8,7 +8,7 @@ import { citationsOf, placeSpans, quoted, readable } from "../citations/render.t
 import { publishWords } from "../wording/cite.ts";
 import { citationWords } from "../wording/notes.ts";
 import type { Language } from "../wording/phrase.ts";
-import type { Manuscript, Prose } from "./draft.ts";
+import type { Manuscript, ManuscriptFigure, Prose } from "./draft.ts";
 
 /** A place that cites: as the style prints it, and as keys for LaTeX. */
 export interface Mark {
@@ -22,6 +22,7 @@ export type Part =
   | { kind: "heading"; text: string }
   | { kind: "paragraph"; inlines: Inline[] }
   | { kind: "list"; items: Inline[][] }
+  | ({ kind: "figure" } & ManuscriptFigure)
   | { kind: "table"; caption: string; header: string[]; rows: Inline[][][] }
   | { kind: "references"; heading: string; entries: Entry[] };
 
@@ -122,11 +123,12 @@ export async function layOut(manuscript: Manuscript, style: Style, withQuotes: b
       return isLast || ENDS_CHINESE.test(textOf(runsOf(piece))) ? piece : [...piece, { text: " " }];
     });
   };
-  const body = sections.flatMap(({ heading, paragraphs, tables = [] }): Part[] => [
+  const body = sections.flatMap(({ heading, paragraphs, figures = [], tables = [] }): Part[] => [
     ...(printable(heading) ? [{ kind: "heading" as const, text: printable(heading) }] : []),
     ...paragraphs
       .map((prose) => ({ kind: "paragraph" as const, inlines: inlinesOf(prose) }))
       .filter(({ inlines }) => inlines.length > 0),
+    ...figures.map((figure) => ({ ...figure, kind: "figure" as const, caption: printable(figure.caption) })),
     ...tables
       .filter(({ header }) => header.length > 0)
       .map(({ caption, header, rows }) => ({

@@ -44,6 +44,8 @@ function partText(part: Part): string[] {
       return [line(part.inlines)];
     case "list":
       return [part.items.map((item) => `- ${line(item)}`).join("\n")];
+    case "figure":
+      return [`![${escapeMarkdown(part.caption)}](${encodeURIComponent(part.name)})`];
     case "table": {
       const rows = part.rows.map((row) => row.map(line));
       return [line([{ text: part.caption, bold: true }]), markdownTable(part.header, rows)];

@@ -1,9 +1,22 @@
-import { Document, HeadingLevel, Packer, Paragraph, Table, TableCell, TableRow, TextRun, WidthType } from "docx";
+import {
+  Document,
+  HeadingLevel,
+  ImageRun,
+  Packer,
+  Paragraph,
+  Table,
+  TableCell,
+  TableRow,
+  TextRun,
+  WidthType,
+} from "docx";
 import { columnShares } from "./columns.ts";
 import { type Inline, type Layout, type Part, runsOf } from "./layout.ts";
 
 /** In twentieths of a point: A4 between margins of an inch. */
 const TEXT_WIDTH = 9026;
+const TWIPS_PER_PIXEL = 15;
+const PNG_SIZE_AT = 16;
 const HANGING = 560;
 const CELL_MARGINS = { top: 50, bottom: 50, left: 90, right: 90 };
 
@@ -41,6 +54,16 @@ function table(part: Extract<Part, { kind: "table" }>): Table {
   });
 }
 
+function figure({ name, caption, png }: Extract<Part, { kind: "figure" }>): Paragraph {
+  const header = new DataView(png.buffer, png.byteOffset);
+  const width = TEXT_WIDTH / TWIPS_PER_PIXEL;
+  const height = (width * header.getUint32(PNG_SIZE_AT + 4)) / header.getUint32(PNG_SIZE_AT);
+  const altText = { name, description: caption };
+  return new Paragraph({
+    children: [new ImageRun({ type: "png", data: png, transformation: { width, height }, altText })],
+  });
+}
+
 const heading = (text: string): Paragraph => new Paragraph({ text, heading: HeadingLevel.HEADING_1 });
 
 function blocks(part: Part): (Paragraph | Table)[] {
@@ -51,6 +74,8 @@ function blocks(part: Part): (Paragraph | Table)[] {
       return [new Paragraph({ style: "BodyText", children: children(part.inlines) })];
     case "list":
       return part.items.map((item) => new Paragraph({ bullet: { level: 0 }, children: children(item) }));
+    case "figure":
+      return [figure(part)];
     case "table":
       return [new Paragraph({ text: part.caption, style: "Caption" }), table(part), new Paragraph({})];
     case "references":

@@ -35,10 +35,16 @@ export const screenFaults = {
       ? `这里没有筛选任务 ${name}。用 \`${screen} list\` 查看所有任务。`
       : `这里还没有筛选任务。用 \`${screen} --criteria "…"\` 开始。`,
   }),
+  notStarted: { en: "That command has not been run here yet.", zh: "这里还没有运行过这条命令。" },
   nothingToScreen: (importing: string): Phrase => ({
     en: `There are no papers to screen. Give files or a folder, or add papers first with \`${importing}\`.`,
     zh: `没有可筛选的论文。请提供文件或文件夹，或先用 \`${importing}\` 导入。`,
   }),
+  noImport: (importing: string): Phrase => ({
+    en: `Nothing has been imported here lately. \`${importing}\` does that, or give the files to this command.`,
+    zh: `这里最近没有导入过论文。可以用 \`${importing}\` 导入，或直接把文件交给本命令。`,
+  }),
+  filesOrImport: { en: "Give files or --last-import, not both.", zh: "文件和 --last-import 只能二选一。" },
   notYours: {
     en: "Only the person who started this run, or an admin, can steer it. Anyone here can vote.",
     zh: "只有发起人或管理员可以控制这个任务。这里的所有人都可以投票。",

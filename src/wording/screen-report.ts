@@ -24,7 +24,11 @@ export const indexWords = {
     phrase("Paper id", "论文编号"),
     phrase("Note", "备注"),
   ],
-  verdicts: { include: phrase("include", "纳入"), exclude: phrase("exclude", "排除"), unsure: phrase("unsure", "待定") },
+  verdicts: {
+    include: phrase("include", "纳入"),
+    exclude: phrase("exclude", "排除"),
+    unsure: phrase("unsure", "待定"),
+  },
   deciders: { people: phrase("people", "人工"), model: phrase("model", "模型") },
   datedBy: {
     record: phrase("record", "题录"),
@@ -62,10 +66,10 @@ export const reportWords = {
   period: (span: string | undefined): Phrase =>
     span ? phrase(`${span}:`, `${span} 年：`) : phrase("Undated:", "年份不详："),
   chart: phrase("Included articles by direction and year", "各方向纳入文章的年份分布"),
-  chartNote: (undated: number): Phrase =>
+  chartNote: (years: number, undated: number): Phrase =>
     phrase(
-      `A larger circle means more articles.${undated > 0 ? ` Not shown: ${count(undated, "undated article")}.` : ""}`,
-      `圆越大，文章越多。${undated > 0 ? `另有 ${undated} 篇年份不详，未画出。` : ""}`,
+      `Each circle is ${years > 1 ? `${years} years` : "a year"}; the larger it is, the more articles.${undated > 0 ? ` Not shown: ${count(undated, "undated article")}.` : ""}`,
+      `每个圆代表 ${years} 年，圆越大，文章越多。${undated > 0 ? `另有 ${undated} 篇年份不详，未画出。` : ""}`,
     ),
   articles: (articles: number, span: string | undefined): Phrase =>
     phrase(`${count(articles, "article")}${span ? `, ${span}` : ""}`, `${articles} 篇${span ? `，${span} 年` : ""}`),

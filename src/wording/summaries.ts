@@ -4,6 +4,7 @@ import { digestsSummaries } from "./summaries/digests.ts";
 import { peopleSummaries } from "./summaries/people.ts";
 import { readingSummaries } from "./summaries/reading.ts";
 import { retrievalSummaries } from "./summaries/retrieval.ts";
+import { screenSummaries } from "./summaries/screen.ts";
 import { searchSummaries } from "./summaries/search.ts";
 import { shelvesSummaries } from "./summaries/shelves.ts";
 import { surveySummaries } from "./summaries/survey.ts";
@@ -16,6 +17,7 @@ export const summaries = {
   ...searchSummaries,
   ...compareSummaries,
   ...surveySummaries,
+  ...screenSummaries,
   ...digestsSummaries,
   ...retrievalSummaries,
   ...peopleSummaries,

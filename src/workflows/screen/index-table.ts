@@ -4,7 +4,8 @@ import { citationJson } from "../review/post-note.ts";
 import type { Article } from "./reach.ts";
 import { isIncluded, verdictOf } from "./verdicts.ts";
 
-const deciderOf = ({ votes, entry }: Article) => (votes.length > 0 ? "people" : entry?.verdict && "model");
+const deciderOf = ({ votes, entry }: Article): "people" | "model" | undefined =>
+  votes.length > 0 ? "people" : entry?.verdict && "model";
 const directionOf = (article: Article) => (isIncluded(article) ? article.sorted?.name : undefined);
 
 function noteOn({ state, failure, entry, file }: Article) {

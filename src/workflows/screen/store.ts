@@ -1,5 +1,5 @@
 import type { Db } from "mongodb";
-import type { Attachment } from "../../chat/events.ts";
+
 import type { Request } from "../../chat/turn.ts";
 import type { Citation, Claim } from "../../citations/citation.ts";
 import type { Style } from "../../citations/reference-styles.ts";
@@ -9,17 +9,18 @@ import { defineCollection } from "../../storage/collections.ts";
 import type { Phrase } from "../../wording/phrase.ts";
 import { screenFaults } from "../../wording/screen-faults.ts";
 
+import type { ImportInput } from "../import/inputs.ts";
+
 export const VERDICTS = ["include", "exclude", "unsure"] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
 /** What is screened. With nothing given, it is the library or shelf of the place. */
 export interface Inputs {
-  /** Folders, patterns and files on the asker's own machine. */
-  paths: string[];
-  files: Attachment[];
+  /** These are imported first. */
+  files: ImportInput[];
   tag?: string | undefined;
-  /** The name of an earlier import. */
-  imported?: string | undefined;
+  /** An import that was done before. */
+  importId?: string | undefined;
 }
 
 export interface Direction {
@@ -28,7 +29,7 @@ export interface Direction {
 }
 
 export interface Progress {
-  step: "import" | "index" | "propose" | "sort" | "write";
+  step: "files" | "records" | "pdfs" | "fetch" | "index" | "propose" | "sort" | "write";
   done: number;
   total: number;
   secondsLeft?: number | undefined;
@@ -65,6 +66,7 @@ export interface Run {
   /** When that job was last alive. */
   beatAt?: Date | undefined;
   progress?: Progress | undefined;
+  /** The latest import of its files. */
   importId?: string | undefined;
   isListed: boolean;
   /** Each retry asks under a new id, or else it would be given the kept replies that failed. */
@@ -77,6 +79,8 @@ export interface Run {
   report?: Report | undefined;
   startedAt: Date;
 }
+
+export type Wish = Pick<Run, "criteria" | "inputs" | "model">;
 
 /** What round one made of an article. By "words" it has no verdict, since matching words is no judgement. */
 export interface Entry {
@@ -133,7 +137,10 @@ export interface Text {
   hasFailed: boolean;
 }
 
-export const runs = defineCollection<Run>("screenRuns", [{ key: { home: 1, startedAt: -1 } }, { key: { personId: 1 } }]);
+export const runs = defineCollection<Run>("screenRuns", [
+  { key: { home: 1, startedAt: -1 } },
+  { key: { personId: 1 } },
+]);
 export const rows = defineCollection<Row>("screenRows", [
   { key: { runId: 1, number: 1 } },
   { key: { fileId: 1 } },
@@ -144,6 +151,9 @@ export const texts = defineCollection<Text>("screenTexts", [{ key: { runId: 1 } 
 /** Under which the model's replies are kept. */
 export const replyId = ({ _id, retries }: Pick<Run, "_id" | "retries">): string => `screen ${_id} ${retries}`;
 
+export const replyIds = ({ _id, retries }: Run): string[] =>
+  Array.from({ length: retries + 1 }, (_, retry) => replyId({ _id, retries: retry }));
+
 /** The id must come from a run that was found in scope. */
 export async function loadRun(db: Db, _id: string): Promise<Run> {
   const run = await runs(db).findOne({ _id });
@@ -151,12 +161,18 @@ export async function loadRun(db: Db, _id: string): Promise<Run> {
   return run;
 }
 
+/** What a change gives as undefined is removed. */
+function asUpdate<Change extends object>(change: Change) {
+  const gone = Object.entries(change).flatMap(([key, value]) => (value === undefined ? [[key, true]] : []));
+  return { $set: change, $unset: Object.fromEntries(gone) };
+}
+
 export async function updateRun(db: Db, run: Run, change: Partial<Run>): Promise<void> {
-  await runs(db).updateOne({ _id: run._id }, { $set: change });
+  await runs(db).updateOne({ _id: run._id }, asUpdate(change));
   Object.assign(run, change);
 }
 
 export async function updateRow(db: Db, row: Row, change: Partial<Row>): Promise<void> {
-  await rows(db).updateOne({ _id: row._id }, { $set: change });
+  await rows(db).updateOne({ _id: row._id }, asUpdate(change));
   Object.assign(row, change);
 }

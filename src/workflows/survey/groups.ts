@@ -1,5 +1,4 @@
 import { termsOf } from "../../retrieval/terms.ts";
-import type { Candidate } from "./store.ts";
 
 export interface Group<Paper> {
   /** Words that its papers share. The papers that share none come last, under none. */
@@ -11,6 +10,8 @@ const MOST_GROUPS = 8;
 /** A word that more of the papers have is the topic itself. */
 const LARGEST_SHARE = 0.6;
 const WEIGHTS = { title: 3, abstract: 1, twoWords: 1.5 };
+const CLAUSE_END = /[,.:;()?!]\s*/;
+const WORD = /[\p{L}\p{N}][\p{L}\p{N}-]*/gu;
 const EMPTY_WORDS = new Set(
   termsOf(`paper study work method approach model result propose present show use using based new novel towards toward via
   analysis performance experiment improve improved task data existing achieve demonstrate introduce however two first
@@ -20,8 +21,8 @@ const EMPTY_WORDS = new Set(
 /** Each word and pair of words that could head a group, by its stems. */
 function phrasesIn(text: string, topic: Set<string>): Map<string, string> {
   const phrases = new Map<string, string>();
-  for (const clause of text.split(/[,.:;()?!]\s*/)) {
-    const words = (clause.match(/[\p{L}\p{N}][\p{L}\p{N}-]*/gu) ?? []).map((word) => {
+  for (const clause of text.split(CLAUSE_END)) {
+    const words = (clause.match(WORD) ?? []).map((word) => {
       const terms = termsOf(word);
       const tells = /\p{L}{3}/u.test(word) && terms.some((term) => !topic.has(term) && !EMPTY_WORDS.has(term));
       return { word, stem: terms.join("-"), tells };
@@ -35,6 +36,32 @@ function phrasesIn(text: string, topic: Set<string>): Map<string, string> {
   return phrases;
 }
 
+/** The runs of two or three words that have no stop word and no punctuation, by their stems. */
+function runsIn(text: string): Map<string, string> {
+  const runs = new Map<string, string>();
+  for (const clause of text.split(CLAUSE_END)) {
+    const words = clause.match(WORD) ?? [];
+    const stems = words.map((word) => termsOf(word).join("-"));
+    for (const length of [3, 2]) {
+      for (let at = 0; at + length <= words.length; at++) {
+        const run = stems.slice(at, at + length);
+        if (!run.includes("")) runs.set(run.join(" "), words.slice(at, at + length).join(" "));
+      }
+    }
+  }
+  return runs;
+}
+
+/** "Language" becomes "large language models", if a title and most of the group's papers say that. */
+function fullerPhrase(stems: string, papers: { title: string; abstract?: string }[]): string | undefined {
+  const said = papers.map(({ title, abstract = "" }) => runsIn(`${title}. ${abstract}`));
+  return papers
+    .flatMap(({ title }) => [...runsIn(title)])
+    .filter(([run]) => ` ${run} `.includes(` ${stems} `))
+    .sort(([a], [b]) => b.length - a.length)
+    .find(([run]) => said.filter((runs) => runs.has(run)).length > papers.length / 2)?.[1];
+}
+
 /** Capitals stay in acronyms alone. */
 const asHeading = (words: string): string =>
   words
@@ -42,7 +69,10 @@ const asHeading = (words: string): string =>
     .replace(/^\p{Ll}/u, (l) => l.toUpperCase());
 
 /** Groups papers by the words of their titles and abstracts, with no model. */
-export function groupPapers<Paper extends Candidate>(papers: Paper[], question: string): Group<Paper>[] {
+export function groupPapers<Paper extends { found: { title: string; abstract?: string | undefined } }>(
+  papers: Paper[],
+  question: string,
+): Group<Paper>[] {
   const topic = new Set(termsOf(question));
   const uses = papers.flatMap((paper) => {
     const inTitle = phrasesIn(paper.found.title, topic);
@@ -65,7 +95,12 @@ export function groupPapers<Paper extends Candidate>(papers: Paper[], question: 
       .filter(({ length }) => length >= 2)
       .sort((a, b) => weightOf(b) - weightOf(a));
     if (!best?.[0]) break;
-    groups.push({ label: asHeading(best[0].words), papers: best.map(({ paper }) => paper) });
+    const members = best.map(({ paper }) => paper);
+    const fuller = fullerPhrase(
+      best[0].stems,
+      members.map(({ found }) => found),
+    );
+    groups.push({ label: asHeading(fuller ?? best[0].words), papers: members });
     for (const { paper } of best) left.delete(paper);
   }
   return left.size > 0 ? [...groups, { label: undefined, papers: [...left] }] : groups;
