@@ -23,11 +23,14 @@ function nameText(name: Name): string {
 const verbatim = (text = ""): string => text.toWellFormed().replace(/[{}\\\s]/g, encodeURIComponent);
 
 function entry(paper: CitedPaper, key: string): string {
-  const { type, title, names, venue = "", url } = describe(paper);
+  const { type, title, names, venue = "", url, volume = "", issue = "", pages = "" } = describe(paper);
   const fields = {
     author: names.map(nameText).join(" and "),
     title: protect(title),
     [type === "paper-conference" ? "booktitle" : "journal"]: portableLatex(venue),
+    volume: portableLatex(volume),
+    number: portableLatex(issue),
+    pages: pages.split(/[-–]+/).map(portableLatex).join("--"),
     howpublished: type === "article" && portableLatex(`arXiv:${paper.arxivId}`),
     year: paper.year,
     eprint: verbatim(paper.arxivId),

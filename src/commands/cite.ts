@@ -7,11 +7,14 @@ import { type Run, referenceList, textOf } from "../citations/reference-list.ts"
 import { type Style, styleCalled } from "../citations/reference-styles.ts";
 import { CarrelError } from "../errors.ts";
 import type { Services } from "../services.ts";
+import { mergeRecords } from "../sources/records.ts";
+import { sameTitle } from "../sources/title-match.ts";
 import type { Job } from "../storage/job.ts";
 import { citeWords } from "../wording/cite.ts";
 import { summaries } from "../wording/summaries.ts";
 import { choosePapers, libraryOf } from "../workflows/compare/choose.ts";
 import { isPlainlyOfPapers, readWish } from "../workflows/compare/wish.ts";
+import type { Identifier } from "../workflows/read/fetch.ts";
 import type { Command } from "./command.ts";
 
 const STYLE_OPTION =
@@ -30,6 +33,18 @@ async function byTitle({ services, signal }: Turn, title: string): Promise<Cited
   throw new CarrelError(listed.length > 0 ? "ambiguous_paper" : "not_found", citeWords.notFound(title, listed));
 }
 
+/** arXiv knows a published paper's DOI, but not its year, volume or pages. */
+async function byIdentifier({ services: { sources }, signal }: Turn, ref: Identifier): Promise<CitedPaper | undefined> {
+  const record = await sources.fetchRecord?.(ref, signal);
+  if (ref.kind === "doi" || !record?.doi) return record;
+  const published = await sources.fetchRecord?.({ kind: "doi", doi: record.doi }, signal).catch((error: unknown) => {
+    if (signal.aborted || !(error instanceof CarrelError)) throw error;
+    return undefined;
+  });
+  // Authors type that DOI themselves, and it may be an erratum's.
+  return published && sameTitle(published.title, record.title) ? mergeRecords(published, record) : record;
+}
+
 async function papersToCite(turn: Turn, text: string) {
   const library = await libraryOf(turn);
   const titles = library.map(({ title }) => title);
@@ -42,7 +57,7 @@ async function papersToCite(turn: Turn, text: string) {
   }
   const papers: CitedPaper[] = chosen.papers.map(({ paper, title }) => ({ ...paper, title }));
   for (const ref of chosen.outside) {
-    const record = await turn.services.sources.fetchRecord?.(ref, turn.signal);
+    const record = await byIdentifier(turn, ref);
     if (record) papers.push(record);
   }
   for (const title of chosen.unknown) papers.push(await byTitle(turn, title));

@@ -17,6 +17,10 @@ const Fields = z.object({
   abstract: text,
   issued: z.object({ "date-parts": z.array(z.array(z.number().nullable())) }).nullish(),
   "container-title": texts,
+  volume: text,
+  issue: text,
+  page: text,
+  "article-number": text,
   "updated-by": z.array(z.object({ type: text })).nullish(),
 });
 
@@ -28,6 +32,9 @@ function recordOf(work: z.output<typeof Fields>) {
     abstract: work.abstract,
     year: work.issued?.["date-parts"][0]?.[0],
     venue: work["container-title"]?.[0],
+    volume: work.volume,
+    issue: work.issue,
+    pages: work.page ?? work["article-number"],
     doi: work.DOI,
     retracted: work["updated-by"]?.some(({ type }) => type === "retraction"),
   });

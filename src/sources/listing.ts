@@ -75,7 +75,9 @@ export function isSamePaper(a: Listing, b: Listing): boolean {
 
 /** The published form gives the venue, year and DOI; the preprint keeps its id and its earlier day. */
 export function mergeListings(a: Listing, b: Listing): Listing {
-  const standing = (one: Listing): number => (isPublished(one) ? 2 + Number(Boolean(one.venue)) : 0);
+  // arXiv's "venue" is its authors' free text, so a catalogue that knows the pages is believed before it.
+  const standing = (one: Listing): number =>
+    isPublished(one) ? 1 + (one.venue ? 1 + Number(Boolean(one.volume ?? one.pages)) : 0) : 0;
   const [first, second] = standing(b) > standing(a) ? [b, a] : [a, b];
   const counts = [a, b].flatMap(({ citationCount }) => citationCount ?? []);
   const [published] = [a, b].flatMap((one) => one.published ?? []).sort();

@@ -11,6 +11,9 @@ interface Draft {
   abstract?: Maybe<string>;
   year?: Maybe<number>;
   venue?: Maybe<string>;
+  volume?: Maybe<string>;
+  issue?: Maybe<string>;
+  pages?: Maybe<string>;
   arxivId?: Maybe<string>;
   doi?: Maybe<string>;
   /** Open copies: PDFs, then pages that may point to one. */
@@ -20,6 +23,12 @@ interface Draft {
 
 const RETRACTED = /^(?:retracted(?: article)?|withdrawn)\s?:\s*/i;
 const cleaned = (text: Maybe<string>): string | undefined => plainText(text ?? "") || undefined;
+
+/** OpenAlex gives an article's number as its first page and as its last. */
+function pageRange(pages: Maybe<string>): string | undefined {
+  const ends = cleaned(pages)?.split(/\s*[-–]+\s*/) ?? [];
+  return [...new Set(ends.filter(Boolean))].join("-") || undefined;
+}
 
 function withoutGaps(record: PaperRecord): PaperRecord {
   const known = Object.entries(record).filter(([, value]) => value !== undefined);
@@ -49,6 +58,9 @@ export function toRecord(draft: Draft): PaperRecord | undefined {
     abstract: cleaned(draft.abstract),
     year: draft.year || undefined,
     venue: cleaned(draft.venue),
+    volume: cleaned(draft.volume),
+    issue: cleaned(draft.issue),
+    pages: pageRange(draft.pages),
     arxivId,
     doi,
     url: pageOf(doi, arxivId) ?? pdfUrls[0],

@@ -6,7 +6,7 @@ import { type SearchService, toListing } from "./listing.ts";
 import { plainText } from "./plain-text.ts";
 import { toRecord } from "./records.ts";
 
-const fields = "title,authors,abstract,year,venue,externalIds,openAccessPdf";
+const fields = "title,authors,abstract,year,venue,journal,externalIds,openAccessPdf";
 const listedFields = `${fields},citationCount,publicationDate`;
 const service = "Semantic Scholar";
 const LONGEST_PAGE = 100;
@@ -19,12 +19,22 @@ const Fields = z.object({
   abstract: text,
   year: z.number().nullish(),
   venue: text,
+  journal: z.object({ volume: text, pages: text }).nullish(),
   externalIds: z.object({ DOI: text, ArXiv: text }).nullish(),
   openAccessPdf: z.object({ url: text }).nullish(),
 });
+
+/** It writes a volume and its issue as "36 12", and a preprint's "volume" as "abs/1706.03762". */
+function volumeAndIssue(written: string) {
+  const [, volume, issue] = /^(\d+)(?: (\S.*))?$/.exec(written.trim()) ?? [];
+  return { volume, issue };
+}
+
 const recordOf = (paper: z.output<typeof Fields>) =>
   toRecord({
     ...paper,
+    ...volumeAndIssue(paper.journal?.volume ?? ""),
+    pages: paper.journal?.pages,
     authors: paper.authors?.map(({ name }) => name),
     doi: paper.externalIds?.DOI,
     arxivId: paper.externalIds?.ArXiv,

@@ -28,3 +28,20 @@ test.each(["<html></html>", "<style><bibliography>", ""])("%j is refused as a st
     "own.csl is not",
   );
 });
+
+const PRINTED = { title: "On Cats", authors: ["A Author"], year: 2003, volume: "573", issue: "2", pages: "94-100" };
+
+test.each([
+  ["apa", "Letters, 573(2), 94–100."],
+  ["ieee", "Letters, vol. 573, no. 2, pp. 94–100, 2003."],
+  ["gb-t-7714", "Letters, 2003, 573(2): 94-100."],
+  ["bibtex", "volume = {573},\n  number = {2},\n  pages = {94--100},"],
+])("%s gives the volume, the issue and the pages", async (style, place) => {
+  expect(await formatReference({ ...PRINTED, venue: "Letters" }, style)).toContain(place);
+});
+
+test("numbers that arXiv's free text has are not repeated, and a preprint has none", async () => {
+  const freeText = { ...PRINTED, venue: "Phys.Lett.B573:94-100,2003", arxivId: "hep-th/0301001" };
+  expect((await formatReference(freeText, "apa")).match(/573|94/g)).toEqual(["573", "94"]);
+  expect(await formatReference({ ...freeText, venue: "CoRR" }, "bibtex")).not.toMatch(/volume|pages/);
+});

@@ -41,6 +41,8 @@ const asCrossref = (paper) => ({
   abstract: paper.abstract && `<jats:p>${escaped(paper.abstract)}</jats:p>`,
   issued: { "date-parts": [[yearOf(paper)]] },
   "container-title": paper.venue && [paper.venue],
+  volume: paper.volume,
+  page: paper.printedPages,
 });
 
 function asOpenAlex(paper, all) {
@@ -73,6 +75,9 @@ const asSemanticScholar = (paper) => ({
   year: yearOf(paper),
   publicationDate: paper.published,
   venue: paper.venue,
+  journal: paper.id
+    ? { name: "ArXiv", volume: `abs/${paper.id}` }
+    : { volume: paper.volume, pages: paper.printedPages },
   citationCount: paper.citationCount,
   authors: paper.authors.map((name) => ({ name })),
   externalIds: { DOI: paper.doi, ArXiv: paper.id ?? paper.arxivId },

@@ -1,12 +1,13 @@
 import { plainText } from "../../chat/cards.ts";
 import type { Claim } from "../../citations/citation.ts";
+import { type CitedPaper, describe } from "../../citations/reference-items.ts";
 import type { Manuscript, ManuscriptSection } from "../../publishing/draft.ts";
 import { draftWords } from "../../wording/survey-draft.ts";
 import { warningSpans } from "../compare/blocks.ts";
 import { shortNames } from "../compare/names.ts";
 import { comparisonTables } from "../compare/render.ts";
 import { leftOut } from "./paper-lists.ts";
-import type { Desk } from "./reach.ts";
+import type { Desk, ReadPaper } from "./reach.ts";
 import type { Candidate, Survey } from "./store.ts";
 import { comparisonOf } from "./tabulate.ts";
 
@@ -49,6 +50,15 @@ function sideBySide(desk: Desk): ManuscriptSection {
   };
 }
 
+/** A search may know the published form of a preprint, or the record of a PDF that came without one. */
+function recordOf({ found, shelved: { paper, title, holdings } }: ReadPaper): CitedPaper {
+  if (found.private || holdings[0]?.correction) return { ...paper, title };
+  if (!paper.catalogued) return { ...paper, ...found };
+  const { venue, volume, issue, pages, year = paper.year, doi = paper.doi } = found;
+  const knowsMore = describe(found).venue && (!describe(paper).venue || volume || pages);
+  return knowsMore ? { ...paper, title, venue, volume, issue, pages, year, doi } : { ...paper, title };
+}
+
 /** The draft, with the sections that code writes. Its references are the records of the papers that were read. */
 export function manuscriptOf(desk: Desk, all: Candidate[]): Manuscript {
   const { survey, papers } = desk;
@@ -60,11 +70,6 @@ export function manuscriptOf(desk: Desk, all: Candidate[]): Manuscript {
     title: survey.outline?.title ?? survey.question,
     language: survey.request.language,
     sections: [...written.filter(({ paragraphs }) => paragraphs.length > 0), howMade(desk, all), sideBySide(desk)],
-    papers: papers.map(({ paperId, found, shelved: { paper, title } }) => {
-      // A search may know the published form of a preprint, or the record of a PDF that came without one.
-      const record = paper.catalogued || found.private ? { ...paper, title } : { ...paper, ...found };
-      const published = found.venue && !paper.venue ? { venue: found.venue, year: found.year, doi: found.doi } : {};
-      return { ...record, ...published, _id: paperId ?? paper._id };
-    }),
+    papers: papers.map((paper) => ({ ...recordOf(paper), _id: paper.paperId ?? paper.shelved.paper._id })),
   };
 }
