@@ -38,6 +38,8 @@ export interface Command {
 /** What a button, a reaction or an awaited reply sets off. Its name and data are stored, so they keep their form. */
 export interface Action<Data> {
   name: string;
+  /** Whether its awaited reply may be a bare id or link, which is otherwise a paper to read. */
+  takesPapers?(data: Data): boolean;
   /** `text` is the awaited reply, and empty otherwise. */
   run(turn: Turn, data: Data, text: string): Promise<unknown>;
 }

@@ -5,6 +5,8 @@ import { choosePapers, libraryOf } from "../workflows/compare/choose.ts";
 import { isEnough, startComparison } from "../workflows/compare/start.ts";
 import { isPlainlyOfPapers, readWish } from "../workflows/compare/wish.ts";
 import { askInConversation } from "../workflows/converse/ask.ts";
+import { isListNumbers } from "../workflows/search/follow-ups.ts";
+import { lastList } from "../workflows/search/last-search.ts";
 import type { Command } from "./command.ts";
 
 export const compare: Command = {
@@ -17,7 +19,8 @@ export const compare: Command = {
     const titles = library.map(({ title }) => title);
     const wish = readWish(text, titles);
     // In a message, "compare the two baselines" is a question, unless its words turn out to name papers.
-    const mayBeQuestion = isSpoken && text !== "" && !isPlainlyOfPapers(wish);
+    const isNumbered = wish.names.length > 0 && wish.names.every(isListNumbers) && (await lastList(turn)) !== null;
+    const mayBeQuestion = isSpoken && text !== "" && !isPlainlyOfPapers(wish) && !isNumbered;
     const chosen = await choosePapers(turn, library, wish).catch((error: unknown) => {
       if (mayBeQuestion && error instanceof CarrelError) return undefined;
       throw error;

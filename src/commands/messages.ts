@@ -13,6 +13,7 @@ import { askInConversation } from "../workflows/converse/ask.ts";
 import { isPdf, offerLinks, takeUploads } from "../workflows/read/offers.ts";
 import { readingTag, startReading } from "../workflows/read/start.ts";
 import { searchFollowUp } from "../workflows/search/follow-ups.ts";
+import { surveyFollowUp } from "../workflows/survey/steering.ts";
 import { intentRoute, type Route } from "./dispatch.ts";
 import { help } from "./help.ts";
 import { isAddressed } from "./recognise.ts";
@@ -30,11 +31,12 @@ function stepBack(turn: Turn, conversation: Conversation): Route | undefined {
   };
 }
 
-async function awaitedRoute(turn: Turn, event: MessageEvent): Promise<Route | undefined> {
-  const { db } = turn.services;
+async function awaitedRoute(turn: Turn, event: MessageEvent, namesPapers: boolean): Promise<Route | undefined> {
+  const { db, registry } = turn.services;
   const { place, personId } = turn.request;
   const intent = event.text.trim() === "" ? null : await awaitedReply(db, place, personId);
-  if (!intent) return undefined;
+  const action = registry.actions.find(({ name }) => name === intent?.action);
+  if (!intent || (namesPapers && !action?.takesPapers?.(intent.data as never))) return undefined;
   const { name, run } = intentRoute(turn, intent, event.text.trim());
   return { name, run: () => run().then(() => stopAwaitingReply(db, place, personId)) };
 }
@@ -60,7 +62,7 @@ export async function routeMessage(turn: Turn, arrival: Arrival, event: MessageE
   const pdfs = event.files.filter(isPdf);
   const links = barePaperLinks(text);
 
-  const awaited = pdfs.length === 0 && links.length === 0 ? await awaitedRoute(turn, event) : undefined;
+  const awaited = pdfs.length === 0 ? await awaitedRoute(turn, event, links.length > 0) : undefined;
   if (awaited) return awaited;
   if (conversation?.muted && !event.mentionsCarrel) return undefined;
 
@@ -76,6 +78,8 @@ export async function routeMessage(turn: Turn, arrival: Arrival, event: MessageE
   if (addressed && event.files.length > 0) return { name: "not a PDF", run: () => turn.reply(chatWords.onlyPdfs) };
   if (addressed && isGreeting(text)) return { name: "greeting", run: () => help.run(turn, { text, files: [] }) };
   const isAlone = arrival.origin.thread !== undefined && conversation?.speakers?.length === 1 && !isForOthers;
+  const steering = addressed || isAlone ? await surveyFollowUp(turn, text) : undefined;
+  if (steering) return { name: "survey follow-up", run: steering };
   const afterSearch = addressed || isAlone ? await searchFollowUp(turn, text) : undefined;
   if (afterSearch) return { name: "search follow-up", run: afterSearch };
   if (!addressed) {

@@ -6,14 +6,13 @@ import { summaries } from "../wording/summaries.ts";
 import { surveyWords } from "../wording/survey.ts";
 import { surveyFaults } from "../wording/survey-faults.ts";
 import { startSurvey } from "../workflows/survey/start.ts";
-import { type Move, moves, ownSurveys, surveyMeant } from "../workflows/survey/steer.ts";
+import { moves, ownSurveys, surveyMeant } from "../workflows/survey/steer.ts";
+import { steeringIn } from "../workflows/survey/steering.ts";
 import { type SurveyOptions, updateSurvey } from "../workflows/survey/store.ts";
 import type { Command } from "./command.ts";
 
 /** Phones turn two hyphens into a dash. */
 const OPTION = /(?<=^|\s)(?:--|[—–])(?:(papers|until|style)(?:=|\s+)("[^"]*"|\S+)|([a-z][\w=-]*))(?=\s|$)/gi;
-const STEERING = /^(continue|resume|show|stop|cancel|add|drop|outline|redo)(?:\s+([0-9a-f]{6}))?(?:\s+(.*))?$/is;
-const ALIASES: Record<string, Move> = { resume: "continue", cancel: "stop" };
 
 async function takeOptions(turn: Turn, text: string) {
   const options: Partial<SurveyOptions> = {};
@@ -27,15 +26,6 @@ async function takeOptions(turn: Turn, text: string) {
     else throw new CarrelError("bad_option", surveyFaults.badOption(written));
   }
   return { options, words: text.replace(OPTION, " ").replace(/\s+/g, " ").trim() };
-}
-
-/** "stop words" and "drop out" are topics, while "stop" and "drop 3" steer a survey. */
-function steeringIn(words: string): { move: Move; name: string | undefined; rest: string } | undefined {
-  const [, written, name, rest = ""] = STEERING.exec(words) ?? [];
-  if (!written) return undefined;
-  const move = ALIASES[written.toLowerCase()] ?? (written.toLowerCase() as Move);
-  const fits = move === "add" || move === "outline" || (/^(?:drop|redo)$/.test(move) && /\d/.test(rest));
-  return name || rest === "" || fits ? { move, name: name?.toLowerCase(), rest } : undefined;
 }
 
 async function listSurveys(turn: Turn): Promise<unknown> {
@@ -61,7 +51,7 @@ export const survey: Command = {
   meantBy: (text) => !/^(?:results?|questions?|responses?|respondents|participants|data|design|items?)\b/i.test(text),
   async run(turn, { text }) {
     const { options, words } = await takeOptions(turn, text);
-    if (words === "" || words.toLowerCase() === "list") return listSurveys(turn);
+    if (/^(?:list|help|列表|帮助)?$/i.test(words)) return listSurveys(turn);
     const steering = steeringIn(words);
     if (!steering) return startSurvey(turn, words, options);
     if (options.papers !== undefined || options.until) throw new CarrelError("bad_option", surveyFaults.onlyAtStart);

@@ -52,9 +52,9 @@ export const literatureWords = {
     zh: `被引 ${count} 次`,
   }),
   more: { en: "More", zh: "更多" },
-  howToAmend: (command: string): Phrase => ({
-    en: `To go on: \`${command} more, but after 2023\`.`,
-    zh: `如需继续：\`${command} 更多，但要 2023 年以后的\`。`,
+  howToAmend: (search: string, compare?: string): Phrase => ({
+    en: `To go on: \`${search} more, but after 2023\`${compare ? `, or \`${compare} 1, 2\`` : ""}.`,
+    zh: `如需继续：\`${search} 更多，但要 2023 年以后的\`${compare ? `，或 \`${compare} 1, 2\`` : ""}。`,
   }),
   atMost: (count: number): Phrase => ({ en: `I show ${count} at a time.`, zh: `每次最多显示 ${count} 篇。` }),
 

@@ -6,6 +6,9 @@ const PLACES = {
   draft: { en: "a draft", zh: "草稿" },
 };
 
+const inEnglish = (notes: Phrase[]): string => notes.map(({ en }) => `${en} `).join("");
+const inChinese = (notes: Phrase[]): string => notes.map(({ zh }) => zh).join("");
+
 export const surveyFaults = {
   whatToSurvey: (survey: string): Phrase => ({
     en: `Say what to survey, such as \`${survey} lightweight Transformers in the last three months\`.`,
@@ -27,16 +30,16 @@ export const surveyFaults = {
     en: "`--papers` and `--until` are set when a survey starts, and cannot be changed.",
     zh: "`--papers` 和 `--until` 只能在开始综述时设定。",
   },
-  nothingFound: (silent: string[]): Phrase => ({
-    en: `The search found no papers${silent.length > 0 ? `, and ${silent.join(" and ")} did not answer` : ""}. Try other words or a longer period.`,
-    zh: `没有检索到论文${silent.length > 0 ? `，且 ${silent.join("、")} 没有响应` : ""}。请换个说法或放宽时间范围。`,
+  nothingFound: (silent: string[], notes: Phrase[]): Phrase => ({
+    en: `The search found no papers${silent.length > 0 ? `, and ${silent.join(" and ")} did not answer` : ""}. ${inEnglish(notes)}Try other words or a longer period.`,
+    zh: `没有检索到论文${silent.length > 0 ? `，且 ${silent.join("、")} 没有响应` : ""}。${inChinese(notes)}请换个说法或放宽时间范围。`,
   }),
-  noneFits: (found: number, barred: { title: string; wording: Phrase }[]): Phrase => ({
-    en: `The search found ${count(found, "paper")}, but none that a survey of this question can use. ${barred.map(({ title, wording }) => `${title}: ${wording.en} `).join("")}Try other words or a longer period.`,
-    zh: `检索到 ${found} 篇论文，但都不能用于这个问题的综述。${barred.map(({ title, wording }) => `${title}：${wording.zh}`).join("")}请换个说法或放宽时间范围。`,
+  noneFits: (found: number, barred: { title: string; wording: Phrase }[], notes: Phrase[]): Phrase => ({
+    en: `The search found ${count(found, "paper")}, but none that a survey of this question can use. ${barred.map(({ title, wording }) => `${title}: ${wording.en} `).join("")}${inEnglish(notes)}Try other words or a longer period.`,
+    zh: `检索到 ${found} 篇论文，但都不能用于这个问题的综述。${barred.map(({ title, wording }) => `${title}：${wording.zh}`).join("")}${inChinese(notes)}请换个说法或放宽时间范围。`,
   }),
   noneRead: (first?: Phrase): Phrase => ({
-    en: `None of the survey's papers could be read.${first ? ` The first failed thus: ${first.en}` : ""}`,
+    en: `None of the survey's papers could be read.${first ? ` The reason for the first: ${first.en}` : ""}`,
     zh: `综述中的论文都未能阅读。${first ? `第一篇的原因：${first.zh}` : ""}`,
   }),
   retracted: { en: "It has been retracted.", zh: "该论文已被撤稿。" },

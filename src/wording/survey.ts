@@ -64,6 +64,10 @@ export const surveyWords = {
     en: "The model gave no usable outline, so the papers are grouped by their words.",
     zh: "模型没有给出可用的提纲，论文是按用词分组的。",
   },
+  section: (heading: string, notes: Phrase[]): Phrase => ({
+    en: `${heading} (${notes.map(({ en }) => en).join("; ")})`,
+    zh: `${heading}（${notes.map(({ zh }) => zh).join("；")}）`,
+  }),
   size: (papers: number, words: number): Phrase => ({
     en: `${count(papers, "paper")}, ${count(words, "word")}`,
     zh: `${papers} 篇论文，${words} 字`,
@@ -144,8 +148,8 @@ export const surveyWords = {
   },
   prompts: {
     add: {
-      en: "Which paper? Reply with an arXiv id, a DOI or a title.",
-      zh: "添加哪篇？请回复 arXiv 编号、DOI 或标题。",
+      en: "Which paper? Reply with an arXiv id, a DOI, a link or a title.",
+      zh: "添加哪篇？请回复 arXiv 编号、DOI、链接或标题。",
     },
     drop: {
       en: "Which ones? Reply with their numbers, such as `2 5 7-9`.",
@@ -160,8 +164,8 @@ export const surveyWords = {
   stillWorking: { en: "The survey is still at work.", zh: "综述仍在进行中。" },
   alreadyDone: { en: "That survey is already finished.", zh: "这篇综述已经完成。" },
   stopped: (survey: string, name: string): Phrase => ({
-    en: `Stopped. If you change your mind, say \`${survey} continue ${name}\`.`,
-    zh: `已停止。如需继续，请说 \`${survey} continue ${name}\`。`,
+    en: `Survey ${name} has stopped. If you change your mind, say \`${survey} continue ${name}\`.`,
+    zh: `综述 ${name} 已停止。如需继续，请说 \`${survey} continue ${name}\`。`,
   }),
   statuses: {
     working: { en: "under way", zh: "进行中" },

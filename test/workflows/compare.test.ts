@@ -19,6 +19,9 @@ test.each([
   ["these two papers", { names: [], withFocus: true }],
   ["with BERT", { names: ["BERT"], withFocus: true }],
   ["the last three papers", { names: [], latest: 3, withFocus: false }],
+  ["#1 and #3 on cost", { names: ["#1", "#3"], tags: [], columns: ["cost"] }],
+  ["the first three", { names: ["1-3"], withFocus: false }],
+  ["前两篇", { names: ["1-2"] }],
   ["BERT和Adam在速度、内存方面的区别", { names: ["BERT", "Adam"], columns: ["速度", "内存"] }],
   ["这两篇论文的异同", { names: [], columns: [], withFocus: true }],
 ])("compare %s", (text, wish) => {

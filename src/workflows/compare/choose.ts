@@ -3,13 +3,16 @@ import type { Turn } from "../../chat/turn.ts";
 import { CarrelError } from "../../errors.ts";
 import { foldTag } from "../../library/marks.ts";
 import { listPapers, papersNamed, type Shelved } from "../../library/shelf.ts";
-import { findPaperRefs } from "../../sources/references.ts";
+import type { PaperRef } from "../../sources/record.ts";
+import { describeRef, findPaperRefs } from "../../sources/references.ts";
 import { compareWords } from "../../wording/compare.ts";
 import { libraryWords } from "../../wording/library.ts";
-import { distinctPapers, papersInFocus } from "../converse/focus.ts";
+import { distinctPapers, papersById, papersInFocus } from "../converse/focus.ts";
 import { papersFitting } from "../converse/match-papers.ts";
 import { papersDescribed } from "../converse/pointed-papers.ts";
 import type { Identifier } from "../read/fetch.ts";
+import type { Target } from "../read/reading.ts";
+import { justListed, listedTargets } from "../search/follow-ups.ts";
 import type { Wish } from "./wish.ts";
 
 export interface Chosen {
@@ -69,7 +72,10 @@ async function papersMeant(turn: Turn, library: Shelved[], name: string): Promis
 
 export async function choosePapers(turn: Turn, library: Shelved[], wish: Wish): Promise<Chosen> {
   if (wish.names.length > MOST_NAMES) throw new CarrelError("too_many_papers", compareWords.tooManyNames(MOST_NAMES));
-  const papers = [...(wish.withFocus ? await papersInFocus(turn) : []), ...library.slice(0, wish.latest)];
+  const meansList = wish.withFocus && wish.names.length + wish.tags.length + wish.latest === 0;
+  const listed = meansList ? await justListed(turn) : [];
+  const inFocus = wish.withFocus && listed.length === 0 ? await papersInFocus(turn) : [];
+  const papers = [...inFocus, ...library.slice(0, wish.latest)];
   for (const tag of wish.tags) {
     const own = tagged(library, tag);
     if (own.length === 0) throw new CarrelError("not_found", compareWords.noSuchTag(tag, turn.commandLine("library")));
@@ -77,13 +83,25 @@ export async function choosePapers(turn: Turn, library: Shelved[], wish: Wish): 
   }
   const outside = new Map<string, Identifier>();
   const unknown: string[] = [];
-  for (const name of wish.names) {
-    const meant = await papersMeant(turn, library, name);
-    const [ref] = findPaperRefs(name);
-    if (meant.length > 0) papers.push(...meant);
-    else if (ref?.kind === "arxiv") outside.set(ref.id, ref);
+  function takeRef(ref: PaperRef | undefined, name: string): void {
+    if (ref?.kind === "arxiv") outside.set(ref.id, ref);
     else if (ref?.kind === "doi") outside.set(ref.doi, ref);
     else unknown.push(name);
+  }
+  async function takeListed(targets: Target[]): Promise<void> {
+    for (const target of targets) {
+      if ("paperId" in target) papers.push(...(await papersById(turn, [target.paperId])));
+      else if ("ref" in target)
+        takeRef(target.ref, target.ref.kind === "title" ? target.ref.title : describeRef(target.ref));
+    }
+  }
+  await takeListed(listed);
+  for (const name of wish.names) {
+    const numbered = await listedTargets(turn, name);
+    const meant = numbered ? [] : await papersMeant(turn, library, name);
+    if (numbered) await takeListed(numbered);
+    else if (meant.length > 0) papers.push(...meant);
+    else takeRef(findPaperRefs(name)[0], name);
   }
   return { papers: distinctPapers(papers), outside: [...outside.values()], unknown };
 }

@@ -43,9 +43,12 @@ const SIGNS: Record<"data" | "cost", [RegExp, number][]> = {
   ],
 };
 
+const isOfOtherWork = ({ section, passage }: Sentence): boolean =>
+  section === "back" || section === "related" || BY_OTHERS.test(passage.section);
+
 function score(sentence: Sentence, signs: [RegExp, number][]): number {
-  const { text, section, passage, awkwardness } = sentence;
-  if (!signs[0]?.[0].test(text) || section === "back" || BY_OTHERS.test(passage.section)) return 0;
+  const { text, section, awkwardness } = sentence;
+  if (!signs[0]?.[0].test(text) || isOfOtherWork(sentence)) return 0;
   const own = signs.reduce((sum, [pattern, worth]) => sum + (pattern.test(text) ? worth : 0), 0);
   const place = section === "setup" || section === "abstract" ? 0.6 : 0;
   return own + place + (OURS.test(text) ? 0.6 : 0) - (OTHERS.test(text) ? 2 : 0) - 2 * awkwardness;
@@ -84,7 +87,11 @@ export async function sentencesFor(passages: Passage[], dimensions: Dimension[],
     else {
       const wanted = new Set(termsOf(label));
       const near = (await searchPassages(prose, { text: label })).slice(0, PASSAGES_SEARCHED).flatMap(sentencesIn);
-      const fitting = near.filter(({ terms }) => terms.intersection(wanted).size >= wanted.size * LEAST_SHARE);
+      const fitting = near.filter(
+        (one) =>
+          one.terms.intersection(wanted).size >= wanted.size * LEAST_SHARE &&
+          (!isOfOtherWork(one) || BY_OTHERS.test(label)),
+      );
       const worth = ({ text, terms, awkwardness }: Sentence): number =>
         2 * terms.intersection(wanted).size + Number(OURS.test(text)) + Number(/\d/.test(text)) / 2 - awkwardness;
       found.push(best(fitting, worth, 1));

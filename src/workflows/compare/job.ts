@@ -1,5 +1,5 @@
 import { type Block, bold, context, list, notice, paragraph, prose } from "../../chat/cards.ts";
-import { setFocus } from "../../chat/conversations.ts";
+import { updateConversation } from "../../chat/conversations.ts";
 import type { Place } from "../../chat/events.ts";
 import { explain, reportFailure } from "../../chat/failure.ts";
 import type { Envelope } from "../../chat/outbox.ts";
@@ -7,7 +7,6 @@ import { showProgress } from "../../chat/progress.ts";
 import { type Request, Turn } from "../../chat/turn.ts";
 import type { Action } from "../../commands/command.ts";
 import { CarrelError } from "../../errors.ts";
-import { hold } from "../../library/holdings.ts";
 import { filesToRead, type Shelved } from "../../library/shelf.ts";
 import type { Services } from "../../services.ts";
 import { describeRef } from "../../sources/references.ts";
@@ -15,11 +14,11 @@ import type { Job } from "../../storage/job.ts";
 import { chatWords } from "../../wording/chat.ts";
 import { compareWords, comparisonWords } from "../../wording/compare.ts";
 import type { Phrase } from "../../wording/phrase.ts";
-import { readWords } from "../../wording/read.ts";
 import { idsOf, papersById } from "../converse/focus.ts";
 import { openPapers, rankerFor } from "../converse/open-papers.ts";
 import { inParallel } from "../grounding/model-calls.ts";
-import { fetchPublished, type Identifier } from "../read/fetch.ts";
+import { acquire, failsEveryPaper } from "../read/acquire.ts";
+import type { Identifier } from "../read/fetch.ts";
 import { withheld, workflowEnv } from "../read/model-access.ts";
 import { titleSpan } from "../read/paper-card.ts";
 import {
@@ -46,25 +45,12 @@ export interface Task {
 type Filled = { shelved: Shelved; row: PaperCells };
 type Failed = { name: string; error: CarrelError };
 
-/** These would fail every paper alike. */
-const NOT_THE_PAPERS_FAULT = /^(?:model_(?:unavailable|quota|auth|not_found)|budget_)/;
-
 const fileIdsOf = (shelved: Shelved): string[] => filesToRead(shelved).map(({ fileId }) => fileId);
-
-/** A paper from outside joins the library and the place's shelf, as one that is read does. */
-async function acquire(turn: Turn, ref: Identifier, thread: Place): Promise<string> {
-  const { paperId, file } = await fetchPublished(turn, ref, () => undefined);
-  if (!file) throw new CarrelError("paywalled", readWords.nothingOpen);
-  const { home, library, personId } = await turn.scope();
-  const acquisition = { paperId, personId, files: [file], thread };
-  for (const owner of new Set([home, library])) await hold(turn.services.db, owner, acquisition);
-  return paperId;
-}
 
 async function fill(turn: Turn, task: Task, target: string | Identifier): Promise<Filled | Failed> {
   let name = typeof target === "string" ? target : describeRef(target);
   try {
-    const paperId = typeof target === "string" ? target : await acquire(turn, target, task.thread);
+    const paperId = typeof target === "string" ? target : (await acquire(turn, target, task.thread)).paperId;
     const [shelved] = await papersById(turn, [paperId]);
     if (!shelved) throw new CarrelError("not_found", compareWords.gone);
     name = shelved.title;
@@ -73,7 +59,7 @@ async function fill(turn: Turn, task: Task, target: string | Identifier): Promis
     return { shelved, row: await paperCells(env, await openPapers(turn, [shelved]), options) };
   } catch (error) {
     turn.signal.throwIfAborted();
-    if (!(error instanceof CarrelError) || NOT_THE_PAPERS_FAULT.test(error.code)) throw error;
+    if (!(error instanceof CarrelError) || failsEveryPaper(error.code)) throw error;
     return { name, error };
   }
 }
@@ -121,7 +107,7 @@ async function post(turn: Turn, task: Task, comparison: Comparison, papers: Shel
       result: { ...result, failed: failures },
     },
   );
-  await setFocus(db, thread, idsOf(papers), false);
+  await updateConversation(db, thread, { focus: idsOf(papers), focusIsLoose: false, focusedAt: new Date() });
 }
 
 async function work(turn: Turn, task: Task, report: (step: Phrase) => void) {

@@ -4,6 +4,7 @@ import { findPaperRefs } from "../../sources/references.ts";
 import { compareWords } from "../../wording/compare.ts";
 
 export interface Wish {
+  /** Titles, ids, and numbers in the last list of results, such as "2" or "1-3". */
   names: string[];
   tags: string[];
   /** The papers of the thread are meant, alone or beside the named ones. */
@@ -18,7 +19,7 @@ const OPTION = /(?:^|\s)(?:--|[—–])(?=[a-z])/i;
 const QUOTED = /["“《]([^"”》]+)["”》]/g;
 const HELD = /\uE000(\d+)\uE001/g;
 const TAG =
-  /(?:(?:all |my |our |the )*(?:papers |everything )?\btag(?:ged(?: with| as)? |[:：] ?)|(?<!\S)#|标签[为是:：]\s*)([^\s,，;；、]+?)(?:的(?:论文|文章)?)?(?=[\s,，;；、]|$)/gi;
+  /(?:(?:all |my |our |the )*(?:papers |everything )?\btag(?:ged(?: with| as)? |[:：] ?)|(?<!\S)#(?!\d\d?\b)|标签[为是:：]\s*)([^\s,，;；、]+?)(?:的(?:论文|文章)?)?(?=[\s,，;；、]|$)/gi;
 const BETWEEN = /\s*[,;，；、\n]\s*(?:and\s+)?|\s+(?:and|vs\.?|versus|with|against|to|&)\s+|\s*[和与跟]\s*/i;
 const BETWEEN_COLUMNS = /\s*[,;，；、|]\s*(?:and\s+)?|\s+and\s+|[和与]/;
 const COLUMNS = /(?<!\b(?:papers?|one|article))(?:^|\s)(?:on|by|in terms of|regarding)\s+(?!.*\s(?:on|by)\s)(.+)$/is;
@@ -28,11 +29,18 @@ const FOCUS =
   /^(?:them(?: all)?|both|it|this(?: one| paper)?|(?:all )?(?:these|those|the)(?: two| three| \d+)?(?: papers)?(?: here| above| in this thread)?|它们?|这篇(?:论文)?|[这那](?:些|[几两三\d]篇)(?:论文|文章)?)$/i;
 const LATEST =
   /^(?:the |my )?(?:last|latest) (two|three|four|five|\d+)(?: papers)?(?: (?:I|we) read)?$|^最近(?:读?的)?([两三四五]|\d+)篇(?:论文)?$/i;
+const FIRST =
+  /^(?:the )?(?:first|top) (two|three|four|five|\d\d?)(?: papers| results)?$|^前([两三四五]|\d\d?)[篇个](?:论文|结果)?$/i;
 const COUNTS = [/two|两/i, /three|三/i, /four|四/i, /five|五/i];
 const BESIDE_FOCUS = /^(?:(?:with|to|against)\s+|[和与跟])/i;
 const LEAST_TITLE_CHARACTERS = 12;
 
 const isId = (word: string): boolean => /^[\da-f]{12}$/.test(word) || findPaperRefs(word).length > 0;
+
+function amountIn(piece: string, pattern: RegExp): number {
+  const amount = pattern.exec(piece)?.slice(1).find(Boolean);
+  return amount ? Number(amount) || COUNTS.findIndex((words) => words.test(amount)) + 2 : 0;
+}
 
 /** Ids need nothing but a space between them. */
 function apartFromIds(piece: string): string[] {
@@ -78,9 +86,9 @@ export function readWish(text: string, titles: string[] = []): Wish {
     .flatMap((piece) => (piece.includes("\uE000") ? piece : apartFromIds(piece)))
     .map((piece) => piece.trim().replace(/^(?:and|vs\.?|versus|with|against|to|papers?)(?:\s+|$)|[.?!。？！]$/gi, ""))
     .filter(Boolean);
-  const [, ...counts] = pieces.map((piece) => LATEST.exec(piece)).find(Boolean) ?? [];
-  const amount = counts.find(Boolean);
-  const names = pieces.filter((piece) => !FOCUS.test(piece) && !LATEST.test(piece)).map(release);
+  const names = pieces
+    .filter((piece) => !FOCUS.test(piece) && !LATEST.test(piece))
+    .map((piece) => (FIRST.test(piece) ? `1-${amountIn(piece, FIRST)}` : release(piece)));
   return {
     names,
     tags,
@@ -88,7 +96,7 @@ export function readWish(text: string, titles: string[] = []): Wish {
       BESIDE_FOCUS.test(head) ||
       pieces.some((piece) => FOCUS.test(piece) && !/^the$/i.test(piece)) ||
       pieces.length + tags.length === 0,
-    latest: amount ? Number(amount) || COUNTS.findIndex((words) => words.test(amount)) + 2 : 0,
+    latest: Math.max(0, ...pieces.map((piece) => amountIn(piece, LATEST))),
     columns: columns.filter(Boolean),
   };
 }

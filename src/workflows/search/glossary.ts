@@ -29,6 +29,7 @@ const ENGLISH = table(`人工智能 artificial intelligence, 机器学习 machin
   隐私 privacy, 差分隐私 differential privacy, 安全 security, 攻击 attack, 防御 defense, 评估 evaluation, 评测 evaluation,
   基准 benchmark, 数据集 dataset, 数据库 database, 数据增强 data augmentation, 数据 data, 综述 survey, 架构 architecture,
   分布式 distributed, 并行 parallel, 边缘 edge, 移动端 mobile, 计算 computing, 芯片 chip, 区块链 blockchain, 软件 software,
+  测试 testing, 操作系统 operating system, 编译器 compiler, 漏洞 vulnerability, 存储 storage, 调度 scheduling,
   因果 causal, 贝叶斯 Bayesian, 统计 statistical, 概率 probability, 随机 stochastic, 不确定性 uncertainty, 博弈论 game theory,
   偏微分方程 partial differential equation, 数学 mathematics, 模拟 simulation, 量子 quantum, 纠错 error correction,
   纠缠 entanglement, 超导 superconductivity, 拓扑 topological, 黑洞 black hole, 引力波 gravitational wave, 暗物质 dark matter,

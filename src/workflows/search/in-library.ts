@@ -2,10 +2,11 @@ import type { Turn } from "../../chat/turn.ts";
 import { identifierKeys, papers } from "../../library/papers.ts";
 import { listPapers, type Shelved } from "../../library/shelf.ts";
 import { searchPapers } from "../../retrieval/index/library-search.ts";
-import { hasChinese } from "../../retrieval/terms.ts";
+import { hasChinese, termsOf } from "../../retrieval/terms.ts";
 import { cosines } from "./by-meaning.ts";
 import { CLOSE_COSINE, CLOSE_SHARE, meetsFilters, shareOfWords } from "./fit.ts";
 import { type Found, foundInLibrary, listingOf } from "./found.ts";
+import { spelledOut } from "./glossary.ts";
 import type { Viewer } from "./viewer.ts";
 import type { Wish } from "./wish.ts";
 
@@ -14,6 +15,19 @@ const PASSAGE_SHARE = 0.8;
 /** For the same reason, a paper with a passage that is near in meaning must not itself be far. */
 const LEAST_COSINE_AS_A_WHOLE = 0.35;
 const MOST_CONFIRMED = 60;
+/** In words, not counting stop words. */
+const NEAR = 2;
+
+/** Two words meet in a passage by chance, so they count only when they stand together. */
+export function passageSays(wording: string, text: string): boolean {
+  const [first, second, third] = termsOf(wording);
+  if (shareOfWords([wording], text) < PASSAGE_SHARE) return false;
+  if (!first || !second || third || spelledOut(wording) !== wording) return true;
+  const terms = termsOf(text);
+  return terms.some(
+    (term, at) => term === first && terms.slice(Math.max(0, at - NEAR), at + NEAR + 1).includes(second),
+  );
+}
 
 /** The papers in scope that are about the topic, best first. */
 export async function papersOnTopic(turn: Turn, wish: Wish, queries: string[], most: number): Promise<Shelved[]> {
@@ -39,7 +53,7 @@ export async function papersOnTopic(turn: Turn, wish: Wish, queries: string[], m
       const isAbout =
         confirmed.includes(hit) ||
         shareOfWords(wordings, `${shelved.title} ${shelved.paper.abstract ?? ""}`) >= CLOSE_SHARE ||
-        shareOfWords(wordings, passage.text) >= PASSAGE_SHARE;
+        wordings.some((wording) => passageSays(wording, passage.text));
       if (isAbout) found.set(shelved.paper._id, shelved);
     }
   }

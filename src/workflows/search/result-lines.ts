@@ -9,6 +9,7 @@ import { literatureWords as words } from "../../wording/search.ts";
 import { byline } from "../read/paper-card.ts";
 import type { Target } from "../read/reading.ts";
 import { startReading } from "../read/start.ts";
+import type { Findings } from "./find.ts";
 import type { Found } from "./found.ts";
 
 const TITLE_CHARACTERS = 200;
@@ -59,6 +60,31 @@ export function resultJson(paper: Found) {
   const { year = null, citationCount = null, retracted = false } = paper;
   const ids = { arxivId, doi, url, paperId };
   return { title, authors, year, published, venue, citationCount, retracted, ...ids, abstract, sources, close };
+}
+
+/** What was understood, so that a misreading shows. */
+export function searchSummary(
+  turn: Turn,
+  { wish, queries, refined }: Pick<Findings, "wish" | "queries" | "refined">,
+): string {
+  const parts = [
+    wish.topic !== "" && words.searchedFor(queries, refined),
+    wish.authors.length > 0 && words.byAuthors(wish.authors),
+    Boolean(wish.from ?? wish.until) && words.between(wish.from, wish.until),
+    wish.without !== undefined && words.without(wish.without),
+    wish.order !== undefined && words[wish.order],
+  ];
+  return parts.flatMap((part) => (part ? turn.say(part) : [])).join(" · ");
+}
+
+/** What the reader should know of how the queries were made. */
+export function queryCaveats({ glossary, modelFailed }: Pick<Findings, "glossary" | "modelFailed">): Phrase[] {
+  const translation = glossary && (glossary.english ? words.byGlossary(glossary.untranslated) : words.notTranslated);
+  return [
+    modelFailed && words.modelFailed,
+    translation,
+    translation && !modelFailed && words.modelWouldTranslate,
+  ].flatMap((phrase) => phrase || []);
 }
 
 export function outageBlocks(turn: Turn, unanswered: string[], cachedAt: Date | undefined): Block[] {

@@ -8,7 +8,15 @@ import { type Findings, findLiterature } from "./find.ts";
 import type { Found } from "./found.ts";
 import { moreAction, type Shown, taskAction } from "./job.ts";
 import { keepList, type Page } from "./last-search.ts";
-import { outageBlocks, readButtons, resultJson, resultLine, sentences } from "./result-lines.ts";
+import {
+  outageBlocks,
+  queryCaveats,
+  readButtons,
+  resultJson,
+  resultLine,
+  searchSummary,
+  sentences,
+} from "./result-lines.ts";
 import type { Viewer } from "./viewer.ts";
 
 const USUAL_COUNT = 8;
@@ -16,26 +24,8 @@ const MOST_SHOWN = 20;
 /** Loose matches are shown only to make up this many. */
 const FEWEST_SHOWN = 3;
 
-/** What was understood, so that a misreading shows. */
-function summary(turn: Turn, { wish, queries, refined }: Findings): string {
-  const parts = [
-    wish.topic !== "" && words.searchedFor(queries, refined),
-    wish.authors.length > 0 && words.byAuthors(wish.authors),
-    Boolean(wish.from ?? wish.until) && words.between(wish.from, wish.until),
-    wish.without !== undefined && words.without(wish.without),
-    wish.order !== undefined && words[wish.order],
-  ];
-  return parts.flatMap((part) => (part ? turn.say(part) : [])).join(" · ");
-}
-
-function smallPrint({ glossary, modelFailed, wish }: Findings): Phrase[] {
-  const translation = glossary && (glossary.english ? words.byGlossary(glossary.untranslated) : words.notTranslated);
-  return [
-    modelFailed && words.modelFailed,
-    translation,
-    translation && !modelFailed && words.modelWouldTranslate,
-    (wish.count ?? 0) > MOST_SHOWN && words.atMost(MOST_SHOWN),
-  ].flatMap((phrase) => phrase || []);
+function smallPrint(findings: Findings): Phrase[] {
+  return [...queryCaveats(findings), ...((findings.wish.count ?? 0) > MOST_SHOWN ? [words.atMost(MOST_SHOWN)] : [])];
 }
 
 function groups(turn: Turn, papers: Found[]): Block[] {
@@ -67,10 +57,11 @@ export async function showSearch({ turn, label, mayShow }: Viewer, page: Page): 
   const listId = await keepList(turn, label, papers, next);
 
   const none = unanswered.length > 0 ? words.noneSoFar : exclude.length > 0 ? words.noMore : words.noneFound;
-  const hint = papers.length > 0 && exclude.length === 0 ? [words.howToAmend(turn.commandLine("search"))] : [];
+  const compare = papers.length > 1 ? turn.commandLine("compare") : undefined;
+  const hint = papers.length > 0 && exclude.length === 0 ? [words.howToAmend(turn.commandLine("search"), compare)] : [];
   const notes = sentences(turn, [...smallPrint(findings), ...hint]);
   const blocks = [
-    context(summary(turn, findings)),
+    context(searchSummary(turn, findings)),
     ...(papers.length > 0 ? groups(turn, papers) : [paragraph(turn.say(none))]),
     ...outageBlocks(turn, unanswered, cachedAt),
     ...(notes ? [context(...prose(notes))] : []),

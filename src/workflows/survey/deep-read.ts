@@ -1,45 +1,31 @@
 import { explain } from "../../chat/failure.ts";
 import type { Turn } from "../../chat/turn.ts";
 import { CarrelError } from "../../errors.ts";
-import { hold } from "../../library/holdings.ts";
 import { filesToRead, openSources, papersByKey } from "../../library/shelf.ts";
 import { indexFile } from "../../retrieval/index/library-search.ts";
 import { isPassingTrouble } from "../../storage/job.ts";
 import { libraryWords } from "../../wording/library.ts";
 import { readWords } from "../../wording/read.ts";
 import { surveyFaults } from "../../wording/survey-faults.ts";
+import { acquire, failsEveryPaper } from "../read/acquire.ts";
 import { draftNote } from "../read/drafts.ts";
-import { type Acquired, fetchLink, fetchPublished } from "../read/fetch.ts";
 import { withheld, workflowEnv } from "../read/model-access.ts";
 import { stillHeld } from "../review/remove.ts";
 import { keepingModelBusy } from "./prompting.ts";
 import { quotesOfNote } from "./quotes.ts";
 import { type Candidate, candidates, candidatesOf, notePrivateFiles, type Survey } from "./store.ts";
 
-/** These would fail every paper alike, so the survey stops and can go on once they are mended. */
-const NOT_THE_PAPERS_FAULT = /^(?:model_(?:unavailable|quota|auth|not_found)|budget_)/;
-
-const unreported = () => undefined;
 const ignore = (): void => {};
 
-/** A paper from outside joins the library and the place's shelf, as one that is read does. */
-async function acquire(turn: Turn, { found: { target } }: Candidate): Promise<{ paperId: string; fileId?: string }> {
+async function inLibrary(turn: Turn, { found: { target } }: Candidate): Promise<{ paperId: string; fileId?: string }> {
   if ("paperId" in target) return target;
   if (!("ref" in target) || target.ref.kind === "title") throw new CarrelError("paywalled", readWords.nothingOpen);
-  const { ref } = target;
-  const { paperId, file }: Acquired = await (ref.kind === "url"
-    ? fetchLink(turn, ref, unreported)
-    : fetchPublished(turn, ref, unreported));
-  if (!file) throw new CarrelError("paywalled", readWords.nothingOpen);
-  const { home, library, personId } = await turn.scope();
-  const acquisition = { paperId, personId, files: [file], thread: turn.request.place };
-  for (const owner of new Set([home, library])) await hold(turn.services.db, owner, acquisition);
-  return { paperId, fileId: file.fileId };
+  return acquire(turn, target.ref, turn.request.place);
 }
 
 async function read(turn: Turn, survey: Survey, paper: Candidate): Promise<Partial<Candidate>> {
   const { services, signal } = turn;
-  const { paperId, fileId } = await acquire(turn, paper);
+  const { paperId, fileId } = await inLibrary(turn, paper);
   const [shelved] = await papersByKey(services.db, await turn.scope(), [paperId]);
   const files = shelved ? filesToRead(shelved, fileId) : [];
   if (!shelved || files.length === 0) throw new CarrelError("file_removed", libraryWords.fileRemoved);
@@ -68,7 +54,7 @@ export async function readListed(turn: Turn, survey: Survey, report: (done: numb
   const outcomes = await keepingModelBusy(turn, due, async (paper) => {
     const change = await read(turn, survey, paper).catch((error: unknown): Partial<Candidate> => {
       const { code, wording, temporary } = explain(error, turn.request.id);
-      if (turn.signal.aborted || isPassingTrouble(error) || NOT_THE_PAPERS_FAULT.test(code)) throw error;
+      if (turn.signal.aborted || isPassingTrouble(error) || failsEveryPaper(code)) throw error;
       turn.log[code === "internal" ? "error" : "info"]({ err: error, recovery: "list it" }, "a survey's paper failed");
       return { status: "failed", failure: { code, wording, mayPass: temporary } };
     });

@@ -3,6 +3,7 @@ import { citationsOf } from "../../citations/render.ts";
 import { countWords } from "../../retrieval/terms.ts";
 import { surveyWords } from "../../wording/survey.ts";
 import { citationJson } from "../review/post-note.ts";
+import { sentences } from "../search/result-lines.ts";
 import { cites } from "./critic.ts";
 import { paragraphsOf } from "./manuscript.ts";
 import { paperJson } from "./paper-lists.ts";
@@ -50,8 +51,8 @@ export function draftBlocks(desk: Desk): Block[] {
       countWords(claims.map(({ text }) => text).join(" ")),
     );
     const fallback = survey.parts.find((part) => part.section === index && part.fallback)?.fallback;
-    const notes = [size, ...(fallback ? [surveyWords.fallback[fallback]] : [])].map((words) => turn.say(words));
-    return [`${index + 1}. ${heading} (${notes.join("; ")})`];
+    const notes = [size, ...(fallback ? [surveyWords.fallback[fallback]] : [])];
+    return [`${index + 1}. ${turn.say(surveyWords.section(heading, notes))}`];
   });
   const { unsupported, missedDisagreements, unusedPapers, dropped, unjudged, stillUnused } = critique(desk);
   const byExtracts = papers.filter((paper) => paper.byExtracts).length;
@@ -66,7 +67,12 @@ export function draftBlocks(desk: Desk): Block[] {
   return [
     paragraph(bold(survey.outline?.title ?? survey.question)),
     list(items),
-    context(remarks.flatMap((words) => (words ? turn.say(words) : [])).join(" ")),
+    context(
+      sentences(
+        turn,
+        remarks.flatMap((words) => words || []),
+      ),
+    ),
   ];
 }
 

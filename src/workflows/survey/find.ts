@@ -3,6 +3,7 @@ import { CarrelError } from "../../errors.ts";
 import { papersByKey } from "../../library/shelf.ts";
 import { surveyFaults } from "../../wording/survey-faults.ts";
 import { findLiterature } from "../search/find.ts";
+import { queryCaveats } from "../search/result-lines.ts";
 import { type Candidate, candidates, candidatesOf, notePrivateFiles, type Survey, updateSurvey } from "./store.ts";
 
 /** Triage turns some away, so more are found than will be read. */
@@ -16,12 +17,21 @@ export const roomInRound = ({ options }: Survey, round: number): number =>
 async function look(turn: Turn, survey: Survey, round: number, known: Candidate[]) {
   const limit = Math.ceil(roomInRound(survey, round) * FOUND_PER_WANTED);
   if (round === 0) return findLiterature(turn, { question: survey.question, limit });
-  const wish = { ...survey.searches[0]?.wish, topic: survey.gap ?? "" };
+  const wish = { authors: [], ...survey.searches[0]?.wish, topic: survey.gap ?? "" };
   const exclude = known.flatMap(({ found }) => found.keys);
-  return findLiterature(turn, { question: wish.topic, wish, limit, exclude, fromLibrary: 0 }).catch((error) => {
+  const literature = turn.services.sources.literature(turn.signal);
+  const search = { question: wish.topic, wish, limit, exclude, fromLibrary: 0, literature };
+  return findLiterature(turn, search).catch((error: unknown) => {
     if (turn.signal.aborted || !(error instanceof CarrelError)) throw error;
     turn.log.warn({ err: error, recovery: "go on with the papers at hand" }, "the search for a gap failed");
-    return undefined;
+    return {
+      papers: [],
+      wish,
+      queries: [],
+      refined: undefined,
+      modelFailed: false,
+      unanswered: [...literature.unanswered],
+    };
   });
 }
 
@@ -30,11 +40,14 @@ export async function searchRound(turn: Turn, survey: Survey, round: number): Pr
   if (survey.searches[round]) return;
   const { db } = turn.services;
   await candidates(db).deleteMany({ surveyId: survey._id, round });
-  const findings = await look(turn, survey, round, await candidatesOf(db, survey));
-  if (!findings) return;
+  const known = await candidatesOf(db, survey);
+  const findings = await look(turn, survey, round, known);
   const { papers, wish, queries, refined, unanswered } = findings;
+  const caveats = queryCaveats(findings);
   if (round === 0 && papers.length === 0) {
-    throw new CarrelError("no_papers", surveyFaults.nothingFound(unanswered), { temporary: unanswered.length > 0 });
+    throw new CarrelError("no_papers", surveyFaults.nothingFound(unanswered, caveats), {
+      temporary: unanswered.length > 0,
+    });
   }
   const own = papers.flatMap((paper) => (paper.private && paper.paperId) || []);
   const held = await papersByKey(db, await turn.scope(), own);
@@ -55,6 +68,12 @@ export async function searchRound(turn: Turn, survey: Survey, round: number): Pr
     }),
   );
   if (rows.length > 0) await candidates(db).insertMany(rows);
-  const search = { wish, queries: [...queries, ...(refined ? [refined] : [])], unanswered, at: turn.services.now() };
+  const search = {
+    wish,
+    queries: [...queries, ...(refined ? [refined] : [])],
+    unanswered,
+    caveats,
+    at: turn.services.now(),
+  };
   await updateSurvey(db, survey, { searches: [...survey.searches, search] });
 }

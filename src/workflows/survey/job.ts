@@ -33,7 +33,7 @@ export function enqueueSurvey(turn: Turn, survey: Survey): Promise<void> {
 }
 
 /** One message for the whole survey, whichever request moves it on. */
-function progressEnvelope(turn: Turn, surveyId: string): Envelope {
+export function progressEnvelope(turn: Turn, surveyId: string): Envelope {
   return { ...turn.envelope(), key: `survey ${surveyId} ${channelKey(turn.request.place)}`, replyHandle: undefined };
 }
 

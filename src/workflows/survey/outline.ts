@@ -9,7 +9,7 @@ import { askTwice, replyTokens, roomLeft } from "../grounding/model-calls.ts";
 import { groupPapers } from "./groups.ts";
 import { firstThatFit, inTurn, languageLine, questionLine } from "./prompting.ts";
 import { type Desk, type ReadPaper, withWriter } from "./reach.ts";
-import { type Section, updateSurvey } from "./store.ts";
+import { type Section, topicOf, updateSurvey } from "./store.ts";
 
 const MOST_THEMES = 8;
 /** A model loses track of more numbers than this. Code places the other papers. */
@@ -51,7 +51,7 @@ async function propose(env: ModelEnv, { survey, papers }: Desk, wish: string) {
     schema,
     maxOutputTokens: replyTokens(env, 1200),
   });
-  const varied = inTurn(groupPapers(papers, survey.question).map((group) => group.papers)).slice(0, MOST_SHOWN);
+  const varied = inTurn(groupPapers(papers, topicOf(survey)).map((group) => group.papers)).slice(0, MOST_SHOWN);
   const shown = firstThatFit(varied, lineOf, roomLeft(env, promptFor([]))).sort((a, b) => a.number - b.number);
   const outcome = await askTwice(env, promptFor(shown));
   return "reply" in outcome ? outcome.reply : undefined;
@@ -85,7 +85,7 @@ function placePapers(proposed: z.infer<typeof schema>["sections"], papers: ReadP
 }
 
 function groupedByCode({ turn, survey, papers }: Desk): Section[] {
-  return groupPapers(papers, survey.question).map((group, _, { length }) => ({
+  return groupPapers(papers, topicOf(survey)).map((group, _, { length }) => ({
     kind: "theme",
     heading: group.label ?? turn.say(length > 1 ? draftWords.otherWork : draftWords.thePapers),
     aim: "",

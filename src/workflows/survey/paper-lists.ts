@@ -6,8 +6,9 @@ import { readWords } from "../../wording/read.ts";
 import { surveyWords } from "../../wording/survey.ts";
 import { draftWords } from "../../wording/survey-draft.ts";
 import { byline } from "../read/paper-card.ts";
+import { searchSummary, sentences } from "../search/result-lines.ts";
 import { groupPapers } from "./groups.ts";
-import { type Candidate, isOnList, type Survey } from "./store.ts";
+import { type Candidate, isOnList, type Survey, topicOf } from "./store.ts";
 
 const STATES_ITS_AIM = /\b(?:we|this (?:paper|work|study|article))\b|本文|我们/i;
 const GIST_CHARACTERS = 260;
@@ -53,6 +54,13 @@ export function troubleBlocks(turn: Turn, { searches }: Survey, all: Candidate[]
   ];
 }
 
+/** What was searched for, so that a misreading of the question shows before anything is read. */
+export function searchBlocks(turn: Turn, { searches: [first] }: Survey): Block[] {
+  if (!first) return [];
+  const caveats = first.caveats?.length ? [context(sentences(turn, first.caveats))] : [];
+  return [context(searchSummary(turn, first)), ...caveats];
+}
+
 /** A later list, after the search for a gap, shows only what is still to be read. */
 export function listBlocks(turn: Turn, survey: Survey, all: Candidate[]): Block[] {
   const due = all.filter(({ status }) => status === "listed");
@@ -65,18 +73,19 @@ export function listBlocks(turn: Turn, survey: Survey, all: Candidate[]): Block[
     paragraph(bold(turn.say(title))),
     ...(lines.length > 0 ? [list(lines)] : []),
     ...troubleBlocks(turn, survey, all),
+    ...(read > 0 ? [] : searchBlocks(turn, survey)),
   ];
 }
 
 function gist({ found: { abstract = "" } }: Candidate): string | undefined {
-  const sentences = sentencesOf(abstract).map(({ start, end }) => abstract.slice(start, end));
-  const best = sentences.find((sentence) => STATES_ITS_AIM.test(sentence)) ?? sentences[0];
+  const own = sentencesOf(abstract).map(({ start, end }) => abstract.slice(start, end));
+  const best = own.find((sentence) => STATES_ITS_AIM.test(sentence)) ?? own[0];
   return best && shortened(best, GIST_CHARACTERS);
 }
 
 /** What a survey gives with no model. */
-export function readingList(turn: Turn, { question }: Survey, all: Candidate[]) {
-  const groups = groupPapers(all.filter(isOnList), question).map(({ label, papers }, _, { length }) => ({
+export function readingList(turn: Turn, survey: Survey, all: Candidate[]) {
+  const groups = groupPapers(all.filter(isOnList), topicOf(survey)).map(({ label, papers }, _, { length }) => ({
     heading: label ?? turn.say(length > 1 ? draftWords.otherWork : draftWords.thePapers),
     papers,
   }));

@@ -7,10 +7,11 @@ import type { Phrase } from "../../wording/phrase.ts";
 import { surveyWords } from "../../wording/survey.ts";
 import { draftWords } from "../../wording/survey-draft.ts";
 import { renderComparison } from "../compare/render.ts";
+import { sentences } from "../search/result-lines.ts";
 import { draftBlocks, draftJson, outlineBlocks } from "./draft-card.ts";
 import { estimate, estimateWords } from "./estimate.ts";
 import { manuscriptOf } from "./manuscript.ts";
-import { failuresJson, listBlocks, paperJson, readingList, troubleBlocks } from "./paper-lists.ts";
+import { failuresJson, listBlocks, paperJson, readingList, searchBlocks, troubleBlocks } from "./paper-lists.ts";
 import { type Desk, openDesk } from "./reach.ts";
 import { type Move, moveAction } from "./steer.ts";
 import { type Candidate, candidatesOf, isOnList, type Pause, type Survey } from "./store.ts";
@@ -44,7 +45,10 @@ function envelopeFor(turn: Turn, { _id, privateFileIds }: Survey, label: string)
 /** A card at which the survey stands. It says in words what its buttons do, since a terminal has none. */
 async function post(turn: Turn, survey: Survey, stop: Stop, serial: number, { blocks, result }: Content) {
   const command = turn.commandLine("survey");
-  const offers = (Object.entries(OFFERS[stop]) as [Move, Phrase][]).map(([move, label]) =>
+  // With no model the table is all there is, and its small print says what one would add.
+  const isLast = stop === "table" && !turn.services.models.writer;
+  const next = isLast ? [] : [context(...prose(turn.say(surveyWords.next[stop](command, survey.name))))];
+  const offers = (Object.entries(isLast ? {} : OFFERS[stop]) as [Move, Phrase][]).map(([move, label]) =>
     turn.button({
       label,
       action: moveAction,
@@ -54,13 +58,13 @@ async function post(turn: Turn, survey: Survey, stop: Stop, serial: number, { bl
     }),
   );
   await turn.services.outbox.show(envelopeFor(turn, survey, `${stop} ${serial}`), {
-    blocks: [...blocks, context(...prose(turn.say(surveyWords.next[stop](command, survey.name))))],
+    blocks: [...blocks, ...next],
     buttons: await Promise.all(offers),
     result: {
       survey: survey.name,
       stage: stop === "end" ? "done" : stop,
       ...result,
-      ...(stop !== "end" && { next: `${command} continue ${survey.name}` }),
+      ...(stop !== "end" && !isLast && { next: `${command} continue ${survey.name}` }),
     },
   });
 }
@@ -68,9 +72,8 @@ async function post(turn: Turn, survey: Survey, stop: Stop, serial: number, { bl
 function paperList(turn: Turn, survey: Survey, all: Candidate[]): Content {
   const due = all.filter(({ status }) => status === "listed").length;
   const expected = estimate(turn, due, survey.options.until === "table" ? "table" : undefined);
-  const words = estimateWords(turn, expected).map((phrase) => turn.say(phrase));
   return {
-    blocks: [...listBlocks(turn, survey, all), context(words.join(" "))],
+    blocks: [...listBlocks(turn, survey, all), context(sentences(turn, estimateWords(turn, expected)))],
     result: { papers: all.filter(isOnList).map(paperJson), failed: failuresJson(turn, all), estimate: expected },
   };
 }
@@ -127,7 +130,7 @@ async function showReadingList(turn: Turn, survey: Survey): Promise<void> {
   const all = await candidatesOf(turn.services.db, survey);
   const { blocks: groups, groups: listed } = readingList(turn, survey, all);
   const title = paragraph(bold(turn.say(surveyWords.readingList(all.filter(isOnList).length))));
-  const blocks = [title, ...groups, ...troubleBlocks(turn, survey, all)];
+  const blocks = [title, ...groups, ...troubleBlocks(turn, survey, all), ...searchBlocks(turn, survey)];
   const data = new TextEncoder().encode(`${markdownBlocks(blocks)}\n`);
   const file = { name: `reading-list-${survey.name}.md`, mediaType: "text/markdown", data };
   const note = turn.say(surveyWords.withoutModel);

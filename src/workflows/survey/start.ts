@@ -1,4 +1,5 @@
 import { bold, type Card, context, paragraph } from "../../chat/cards.ts";
+import { updateConversation } from "../../chat/conversations.ts";
 import type { Turn } from "../../chat/turn.ts";
 import { shortened } from "../../citations/render.ts";
 import { CarrelError } from "../../errors.ts";
@@ -6,6 +7,7 @@ import { inDays, insertOnce } from "../../storage/collections.ts";
 import { fingerprint } from "../../storage/keys.ts";
 import { surveyWords } from "../../wording/survey.ts";
 import { surveyFaults } from "../../wording/survey-faults.ts";
+import { sentences } from "../search/result-lines.ts";
 import { readWish } from "../search/wish.ts";
 import { estimate, estimateWords } from "./estimate.ts";
 import { enqueueSurvey } from "./job.ts";
@@ -40,17 +42,15 @@ export async function startSurvey(turn: Turn, question: string, given: Partial<S
   const card: Card = {
     blocks: [
       paragraph(bold(turn.say(surveyWords.named(name))), question),
-      context(
-        estimateWords(turn, expected)
-          .map((words) => turn.say(words))
-          .join(" "),
-      ),
+      context(sentences(turn, estimateWords(turn, expected))),
     ],
     threadTitle: shortened(question, THREAD_TITLE_CHARACTERS),
     result: { survey: name, stage: "estimate", question, estimate: expected },
   };
   const cardId = await outbox.show(turn.envelope({ label, place: request.origin }), card);
   const place = { ...request.origin, thread: request.origin.thread ?? cardId };
+  // Speakers are counted only in a conversation that exists, and a lone one needs no mention.
+  await updateConversation(db, place, {});
   const { personId, home } = await turn.scope();
   const survey: Survey = {
     _id,

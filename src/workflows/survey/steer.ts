@@ -1,3 +1,4 @@
+import { intents } from "../../chat/buttons.ts";
 import { notice } from "../../chat/cards.ts";
 import { conversationKey } from "../../chat/events.ts";
 import type { Turn } from "../../chat/turn.ts";
@@ -6,7 +7,7 @@ import { CarrelError } from "../../errors.ts";
 import { progressWords, surveyWords } from "../../wording/survey.ts";
 import { surveyFaults } from "../../wording/survey-faults.ts";
 import { addPapers, dropPapers } from "./edit-list.ts";
-import { enqueueSurvey, inThreadOf, retryAction, surveyTag } from "./job.ts";
+import { enqueueSurvey, inThreadOf, progressEnvelope, retryAction, surveyTag } from "./job.ts";
 import { showPause } from "./show.ts";
 import { type Choice, loadSurvey, type Pause, type Survey, surveys, updateSurvey } from "./store.ts";
 
@@ -22,11 +23,14 @@ export async function ownSurveys(turn: Turn, name?: string): Promise<Survey[]> {
     .toArray();
 }
 
+function hereOrLatest(turn: Turn, own: Survey[]): Survey | undefined {
+  const here = conversationKey(turn.request.place);
+  return own.find(({ request }) => conversationKey(request.place) === here) ?? own[0];
+}
+
 /** The one that is named, else the one of this thread, else the latest. */
 export async function surveyMeant(turn: Turn, name: string | undefined): Promise<Survey> {
-  const own = await ownSurveys(turn, name);
-  const here = conversationKey(turn.request.place);
-  const survey = own.find(({ request }) => conversationKey(request.place) === here) ?? own[0];
+  const survey = hereOrLatest(turn, await ownSurveys(turn, name));
   if (!survey) throw new CarrelError("not_found", surveyFaults.noSuchSurvey(turn.commandLine("survey"), name));
   return survey;
 }
@@ -42,8 +46,15 @@ function pausedAt(turn: Turn, survey: Survey, at: "papers" | "outline" | "draft"
   throw new CarrelError("not_now", surveyFaults.notAt(at, turn.commandLine("survey"), survey.name));
 }
 
+/** A button's question that was never answered would else take the person's next message, or their `cancel`. */
+async function withdrawQuestion({ services }: Turn, { _id, personId }: Survey): Promise<void> {
+  await intents(services.db).deleteMany({ awaitedFrom: personId, "data.surveyId": _id });
+}
+
 async function decide(turn: Turn, survey: Survey, { serial }: Pause, choice: Choice): Promise<void> {
   const requestId = turn.request.id;
+  // A request that runs again after a crash may find that its decision has already led to the next pause.
+  if (survey.decision?.requestId === requestId && survey.decision.serial !== serial) return;
   const undecided = [{ "decision.serial": { $ne: serial } }, { "decision.requestId": requestId }];
   const { matchedCount } = await surveys(turn.services.db).updateOne(
     { _id: survey._id, "pause.serial": serial, $or: undecided },
@@ -51,6 +62,7 @@ async function decide(turn: Turn, survey: Survey, { serial }: Pause, choice: Cho
   );
   if (matchedCount === 0) throw new CarrelError("not_now", surveyFaults.movedOn);
   await enqueueSurvey(turn, survey);
+  await withdrawQuestion(turn, survey);
 }
 
 const isRunning = async ({ services }: Turn, survey: Survey): Promise<boolean> =>
@@ -71,13 +83,24 @@ async function show(turn: Turn, survey: Survey): Promise<unknown> {
 }
 
 async function stop(turn: Turn, survey: Survey): Promise<unknown> {
-  const { db, queue } = turn.services;
+  const { db, outbox, queue } = turn.services;
   // A job that is cancelled says so itself.
   if (survey.status === "working" && (await queue.cancel([surveyTag(survey)])) > 0) return undefined;
   if (survey.status === "done") return turn.whisper(surveyWords.alreadyDone);
   await updateSurvey(db, survey, { status: "stopped" });
-  const words = turn.say(surveyWords.stopped(turn.commandLine("survey"), survey.name));
+  await withdrawQuestion(turn, survey);
+  const inThread = inThreadOf(turn, survey);
+  await outbox.show(progressEnvelope(inThread, survey._id), notice(inThread.say(progressWords.stopped)));
+  const words = inThread.say(surveyWords.stopped(turn.commandLine("survey"), survey.name));
   return turn.reply({ ...notice(words), result: { survey: survey.name, stage: "stopped" } });
+}
+
+/** For `cancel`, as a survey that waits has no job: stops the one of this thread, else the latest, if there is one. */
+export async function stopWaitingSurvey(turn: Turn): Promise<boolean> {
+  const waiting = (await ownSurveys(turn)).filter(({ status }) => status === "waiting");
+  const survey = hereOrLatest(turn, waiting);
+  if (survey) await stop(turn, survey);
+  return survey !== undefined;
 }
 
 const editing = (edit: typeof addPapers) => async (turn: Turn, survey: Survey, text: string) => {
@@ -95,7 +118,7 @@ function outline(turn: Turn, survey: Survey, wish: string): Promise<void> {
 function redo(turn: Turn, survey: Survey, text: string): Promise<void> {
   const pause = pausedAt(turn, survey, "draft");
   const sections = survey.outline?.sections.length ?? 0;
-  const [, number, wish = ""] = /^(?:section |第)?(\d+)节?[\s,.:，：]*(.*)$/is.exec(text) ?? [];
+  const [, number, wish = ""] = /^(?:section |第 ?)?(\d+)(?: ?节)?[\s,.:，：]*(.*)$/is.exec(text) ?? [];
   const section = Number(number) - 1;
   if (!(section >= 0 && section < sections)) throw new CarrelError("bad_option", surveyFaults.whichSection(sections));
   return decide(turn, survey, pause, { kind: "redo", section, wish });
@@ -123,12 +146,13 @@ export interface Pressed {
 /** A button that needs words first asks for them, and is run again with the reply. */
 export const moveAction: Action<Pressed> = {
   name: "survey.move",
+  takesPapers: ({ move }) => move === "add",
   async run(turn, pressed, text) {
     const { surveyId, serial, move } = pressed;
     const survey = await loadSurvey(turn.services.db, surveyId);
     if (openPause(turn, survey)?.serial !== serial) return turn.whisper(surveyFaults.movedOn);
     if (text || move === "continue" || move === "stop" || move === "show") return moves[move](turn, survey, text);
     await turn.awaitReply(moveAction, pressed);
-    return turn.reply(surveyWords.prompts[move]);
+    return turn.with({ language: survey.request.language }).reply(surveyWords.prompts[move]);
   },
 };

@@ -76,7 +76,7 @@ export interface Survey {
   status: "working" | "waiting" | "stopped" | "done";
   pause?: Pause;
   decision?: { serial: number; choice: Choice; requestId: string };
-  searches: { wish: Wish; queries: string[]; unanswered: string[]; at: Date }[];
+  searches: { wish: Wish; queries: string[]; unanswered: string[]; caveats?: Phrase[]; at: Date }[];
   gap?: string;
   findings?: Findings;
   outline?: { title: string; sections: Section[]; byCode: boolean };
@@ -117,6 +117,8 @@ export const surveys = defineCollection<Survey>("surveys", [
 export const candidates = defineCollection<Candidate>("surveyPapers", [{ key: { surveyId: 1 } }, EXPIRY_INDEX]);
 
 export const threadOf = ({ _id }: Pick<Survey, "_id">): string => `survey ${_id}`;
+/** The question with its first query, which is in English whatever the question's language. */
+export const topicOf = ({ question, searches }: Survey): string => `${question} ${searches[0]?.queries[0] ?? ""}`;
 export const isOnList = ({ status }: Candidate): boolean => status === "listed" || status === "read";
 export const nextNumber = (papers: Candidate[]): number => 1 + Math.max(0, ...papers.map(({ number = 0 }) => number));
 

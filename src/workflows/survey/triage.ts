@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Turn } from "../../chat/turn.ts";
 import { CarrelError } from "../../errors.ts";
 import { filesToRead, papersByKey } from "../../library/shelf.ts";
+import { surveyWords } from "../../wording/survey.ts";
 import { surveyFaults } from "../../wording/survey-faults.ts";
 import { listOf } from "../grounding/claims.ts";
 import type { ModelEnv } from "../grounding/env.ts";
@@ -88,7 +89,9 @@ export async function triageRound(turn: Turn, survey: Survey, round: number): Pr
     const barred = [...changes].flatMap(([{ found }, { failure }]) =>
       failure ? { title: found.title, ...failure } : [],
     );
-    throw new CarrelError("no_papers", surveyFaults.noneFits(fresh.length, barred));
+    const { caveats = [], unanswered = [] } = survey.searches[0] ?? {};
+    const notes = [...(unanswered.length > 0 ? [surveyWords.unanswered(unanswered)] : []), ...caveats];
+    throw new CarrelError("no_papers", surveyFaults.noneFits(fresh.length, barred, notes));
   }
   return listed;
 }
