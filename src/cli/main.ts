@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { CarrelError } from "../errors.ts";
 import type { Settings } from "../settings/settings.ts";
@@ -14,6 +15,10 @@ const FLAGS_IN_OWN_HELP = ["digest"];
 const SURVEY_USAGE = `QUESTION [--auto] [--papers N] [--until search|table] [--style NAME]
        carrel survey continue|show|stop [ID]
        carrel survey add [ID] PAPER | drop [ID] NUMBERS | outline [ID] WISH | redo [ID] SECTION [WISH]`;
+const SCREEN_USAGE = `[FOLDER|PATTERN|FILE...] --criteria TEXT [--tag TAG] [--last-import] [--directions "A; B"] [--auto]
+         [--people] [--send] [--model NAME] [--reasoning LEVEL] [--style NAME] [--dry-run | --once | --status]
+       carrel screen status|show|pause|resume|retry|cancel [ID] | list | directions [ID] "A; B"
+       carrel screen next [ID] | include|exclude|unsure [ID] NUMBERS`;
 
 async function settings(): Promise<Settings> {
   const [{ loadSettings }, { readEnvFile }] = await Promise.all([
@@ -34,9 +39,12 @@ async function serveUntilStopped(): Promise<void> {
   await running.stop(DRAIN_MS);
 }
 
+const mayBePath = (word: string): boolean => /[/\\*]/.test(word) || existsSync(word);
+
 /** A command reads its own flags from its text, as it does in chat. One whose usage shows none takes none. */
 async function withOwnFlags(command: Command, words: string[]): Promise<string[]> {
   const { registry } = await import("../commands/registry.ts");
+  const { attachmentAt } = await import("../../adapters/terminal/inbound.ts");
   const usage = registry.commands.find(({ name }) => name === command.name())?.usage ?? "";
   const literal = process.argv.includes("--") ? process.argv.slice(process.argv.indexOf("--")) : [];
   const flag = words.find((word) => /^--?[a-z]\S*$/i.test(word) && !literal.includes(word));
@@ -44,7 +52,12 @@ async function withOwnFlags(command: Command, words: string[]): Promise<string[]
     command.error(`error: unknown option '${flag}'`);
   const isValue = (at: number): boolean =>
     words[at - 1]?.startsWith("--") === true && usage.includes(`[${words[at - 1]} `);
-  return words.map((word, at) => (isValue(at) && /\s/.test(word) ? `"${word}"` : word));
+  // Unquoted, a TEXT would run on into the words after it.
+  const isText = (at: number): boolean => isValue(at) && usage.includes(`[${words[at - 1]} TEXT]`);
+  const isFolder = (word: string): boolean => usage.includes("FILES") && !attachmentAt(word) && mayBePath(word);
+  const needsQuotes = (word: string, at: number): boolean =>
+    isText(at) || (/\s/.test(word) && (isValue(at) || isFolder(word)));
+  return words.map((word, at) => (needsQuotes(word, at) ? `"${word}"` : word));
 }
 
 function addChatCommand(program: Command, name: string, summary: string): Command {
@@ -90,6 +103,7 @@ function createProgram(wantsJson: boolean): Command {
         .option("--paper <id>", "the paper's id, arXiv id, DOI or title");
     if (name === "digest") command.usage("add|list|edit|set|now|status|remove|help ...");
     if (name === "survey") command.usage(SURVEY_USAGE);
+    if (name === "screen") command.usage(SCREEN_USAGE);
     if (name !== "read") continue;
     command
       .usage("PAPER... [instruction]")

@@ -74,8 +74,10 @@ export async function runOnce(
   }
 
   const takesFile = registry.commands.some((command) => command.name === name && command.takesFile);
-  const files = takesFile ? words.flatMap((word) => attachmentAt(word) ?? []) : [];
-  const text = words.filter((word) => !takesFile || !attachmentAt(word)).join(" ");
+  const fileAt = (word: string, at: number) =>
+    takesFile && words[at - 1] !== "--style" ? attachmentAt(word) : undefined;
+  const files = words.flatMap((word, at) => fileAt(word, at) ?? []);
+  const text = words.filter((word, at) => !fileAt(word, at)).join(" ");
   const { services, inbox, stop } = await wire({
     settings,
     log: createLog(settings, "file"),
