@@ -13,7 +13,7 @@ import { download } from "./files.ts";
 import { createGateway, type Gateway } from "./gateway.ts";
 import { createTranslator, type Packet } from "./inbound.ts";
 import { answerInteraction } from "./interactions.ts";
-import { discordPaces } from "./limits.ts";
+import { discordPaces, UPLOAD_BYTES } from "./limits.ts";
 import { edit, placeAfter, post, react, remove, showTyping } from "./outbound.ts";
 import { interaction } from "./payloads.ts";
 import { isAdmin, isMember } from "./permissions.ts";
@@ -87,6 +87,7 @@ export function createDiscordAdapter(base: { settings: DiscordSettings; log: Log
   return {
     platform: "discord",
     readEmoji: READ_EMOJI,
+    largestFile: UPLOAD_BYTES,
     start,
     stop,
     render: async (card) => renderCard(await withFormulaImages(card), settings.CARREL_LANGUAGE),

@@ -5,7 +5,7 @@ import { createClient, identify, isPassing, setupFailure, type TelegramBase, typ
 import { diagnose } from "./diagnose.ts";
 import { download } from "./files.ts";
 import { type Intake, openIntake } from "./intake.ts";
-import { telegramPaces } from "./limits.ts";
+import { MEGABYTE, telegramPaces, UPLOAD_MB } from "./limits.ts";
 import { menuName, publishMenu } from "./menu.ts";
 import { edit, offerRead, post, READ_EMOJI, remove, showTyping, whisper } from "./outbound.ts";
 import { startPolling } from "./polling.ts";
@@ -62,6 +62,7 @@ export function createTelegramAdapter(base: TelegramBase): Adapter<TelegramPart>
   return {
     platform: "telegram",
     readEmoji: READ_EMOJI,
+    largestFile: UPLOAD_MB * MEGABYTE,
     start,
     stop,
     render: (card) => renderCard(card, TELEGRAM_RICH_NOTES),

@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { join } from "node:path";
 import type { Adapter } from "../../src/chat/adapter.ts";
 import type { Card } from "../../src/chat/cards.ts";
 import type { Account, Place } from "../../src/chat/events.ts";
@@ -58,6 +59,9 @@ export function createTerminalAdapter(
     edit: async (_place, messageId, card) => void (await print(card, messageId)),
     whisper: async (_place, _account, card) => void (await print(card)),
     isAdmin: async () => true,
+    saveFile: outDir
+      ? (path, data) => saveFile(join(outDir, ...path.slice(0, -1)), path.at(-1) ?? "", data)
+      : undefined,
     commandLine: (name) => `${prefix}${name}`,
     async download({ handle }, _maxBytes, signal) {
       try {

@@ -75,6 +75,10 @@ export interface Adapter<Part = unknown> {
   whisper(place: Place, account: Account, part: Part, replyHandle?: string, position?: PartPosition): Promise<void>;
   /** Throws a `CarrelError` that names the cause, such as a file past `maxBytes` or a missing scope. */
   download(file: Attachment, maxBytes: number, signal: AbortSignal): Promise<Uint8Array>;
+  /** In bytes, where the platform limits what Carrel may send. */
+  readonly largestFile?: number;
+  /** Where the asker has named a folder of their own: saves a file under it, and returns its full path. */
+  readonly saveFile?: ((path: string[], data: Uint8Array) => string) | undefined;
   /** Whether the platform lets this person manage the channel. */
   isAdmin(place: Place, account: Account): Promise<boolean>;
   /** Whether an account belongs to a workspace now, as a full member and not as a guest. */

@@ -15,6 +15,8 @@ const FLAGS_IN_OWN_HELP = ["digest"];
 const SURVEY_USAGE = `QUESTION [--auto] [--papers N] [--until search|table] [--style NAME]
        carrel survey continue|show|stop [ID]
        carrel survey add [ID] PAPER | drop [ID] NUMBERS | outline [ID] WISH | redo [ID] SECTION [WISH]`;
+const IMPORT_USAGE = "FOLDER|PATTERN|FILE|ID|TITLE... [--tag TAG] [--fetch | --no-fetch] [--dry-run]";
+const EXPORT_USAGE = "[--format bibtex|ris|csl|csv|xlsx|obsidian] [--tag TAG | --run [ID] [--all]] [--out FOLDER]";
 const SCREEN_USAGE = `[FOLDER|PATTERN|FILE...] --criteria TEXT [--tag TAG] [--last-import] [--directions "A; B"] [--auto]
          [--people] [--send] [--model NAME] [--reasoning LEVEL] [--style NAME] [--dry-run | --once | --status]
        carrel screen status|show|pause|resume|retry|cancel [ID] | list | directions [ID] "A; B"
@@ -55,8 +57,9 @@ async function withOwnFlags(command: Command, words: string[]): Promise<string[]
   // Unquoted, a TEXT would run on into the words after it.
   const isText = (at: number): boolean => isValue(at) && usage.includes(`[${words[at - 1]} TEXT]`);
   const isFolder = (word: string): boolean => usage.includes("FILES") && !attachmentAt(word) && mayBePath(word);
+  const isTitle = (word: string): boolean => usage.includes("[PAPERS]") && !/["\n]/.test(word) && !attachmentAt(word);
   const needsQuotes = (word: string, at: number): boolean =>
-    isText(at) || (/\s/.test(word) && (isValue(at) || isFolder(word)));
+    isText(at) || (/\s/.test(word) && (isValue(at) || isFolder(word) || isTitle(word)));
   return words.map((word, at) => (needsQuotes(word, at) ? `"${word}"` : word));
 }
 
@@ -103,6 +106,8 @@ function createProgram(wantsJson: boolean): Command {
         .option("--paper <id>", "the paper's id, arXiv id, DOI or title");
     if (name === "digest") command.usage("add|list|edit|set|now|status|remove|help ...");
     if (name === "survey") command.usage(SURVEY_USAGE);
+    if (name === "import") command.usage(IMPORT_USAGE);
+    if (name === "export") command.usage(EXPORT_USAGE);
     if (name === "screen") command.usage(SCREEN_USAGE);
     if (name !== "read") continue;
     command

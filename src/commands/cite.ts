@@ -65,7 +65,9 @@ async function papersToCite(turn: Turn, text: string) {
   const fileIds = chosen.papers.flatMap(({ files }) =>
     files.filter((file) => file.private).map(({ fileId }) => fileId),
   );
-  const uncatalogued = chosen.papers.filter(({ paper, holdings }) => !paper.catalogued && !holdings[0]?.correction);
+  const uncatalogued = chosen.papers.filter(
+    ({ paper, holdings }) => !paper.catalogued && paper.importedBy === undefined && !holdings[0]?.correction,
+  );
   return { papers, fileIds, uncatalogued };
 }
 

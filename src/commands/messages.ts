@@ -16,6 +16,7 @@ import { searchFollowUp } from "../workflows/search/follow-ups.ts";
 import { surveyFollowUp } from "../workflows/survey/steering.ts";
 import { intentRoute, type Route } from "./dispatch.ts";
 import { help } from "./help.ts";
+import { importCommand } from "./import.ts";
 import { isAddressed } from "./recognise.ts";
 
 /** Design rule 8: once two people talk in a thread, Carrel says so once and then waits to be addressed. */
@@ -75,6 +76,8 @@ export async function routeMessage(turn: Turn, arrival: Arrival, event: MessageE
       ? { name: "link", run: () => startReading(turn, targets, "") }
       : { name: "link offered", run: () => offerLinks(turn, event.messageId, links) };
   }
+  if (addressed && text === "" && event.files.some(({ name }) => /\.(?:zip|bib|ris)$/i.test(name)))
+    return { name: "import", run: () => importCommand.run(turn, { text, files: event.files }) };
   if (addressed && event.files.length > 0) return { name: "not a PDF", run: () => turn.reply(chatWords.onlyPdfs) };
   if (addressed && isGreeting(text)) return { name: "greeting", run: () => help.run(turn, { text, files: [] }) };
   const isAlone = arrival.origin.thread !== undefined && conversation?.speakers?.length === 1 && !isForOthers;

@@ -11,12 +11,14 @@ import { screening } from "./features/screen.ts";
 import { searching } from "./features/search.ts";
 import { shelves } from "./features/shelves.ts";
 import { surveying } from "./features/survey.ts";
+import { transfer } from "./features/transfer.ts";
 import { watch } from "./features/watch.ts";
 
 const features = [
   reading,
   answers,
   shelves,
+  transfer,
   searching,
   comparing,
   surveying,

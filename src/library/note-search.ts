@@ -25,6 +25,8 @@ export interface FoundNote {
   claims: Claim[];
   /** The files that Carrel wrote it from. */
   fileIds: string[];
+  /** What wrote it, unless a person did. */
+  model?: string | undefined;
   writtenAt: Date;
 }
 
@@ -52,7 +54,15 @@ async function readingNotes(db: Db, scope: Scope, filter: object): Promise<Found
       return [{ ...common, kind: "edited", text: review.edited, claims: [] }];
     const claims = claimsOf(note);
     const text = [...new Set(claims.map((claim) => claim.text))].join("\n");
-    return [{ ...common, kind: review && !review.edited ? "saved" : "unreviewed", text, claims }];
+    return [
+      {
+        ...common,
+        kind: review && !review.edited ? "saved" : "unreviewed",
+        text,
+        claims,
+        model: note.model ?? "Carrel",
+      },
+    ];
   });
 }
 
@@ -61,11 +71,12 @@ async function writtenNotes(db: Db, scope: Scope, filter: object): Promise<Found
     .find({ ...filter, owners: { $in: scope.owners } })
     .toArray();
   return rows.map(({ _id: id, personId, paperId, text, model, writtenAt }) => {
-    return { id, kind: model ? "saved" : "own", personId, paperId, text, claims: [], fileIds: [], writtenAt };
+    return { id, kind: model ? "saved" : "own", personId, paperId, text, model, claims: [], fileIds: [], writtenAt };
   });
 }
 
-async function notesInScope(db: Db, scope: Scope, paperIds?: string[]): Promise<FoundNote[]> {
+/** As `listNotes`, without looking up their papers: a `paperId` may be any of a paper's keys. */
+export async function notesInScope(db: Db, scope: Scope, paperIds?: string[]): Promise<FoundNote[]> {
   const filter = paperIds ? { paperId: { $in: await papers(db).distinct("keys", { keys: { $in: paperIds } }) } } : {};
   const found = await Promise.all([writtenNotes(db, scope, filter), readingNotes(db, scope, filter)]);
   return found.flat().sort((a, b) => b.writtenAt.getTime() - a.writtenAt.getTime());

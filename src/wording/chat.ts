@@ -14,8 +14,8 @@ export const chatWords = {
     zh: "你们聊，我先不插话。需要时请 @ 我或点“提问”。",
   },
   onlyPdfs: {
-    en: "I can only read PDFs. Save the file as a PDF and send it again.",
-    zh: "我只能读 PDF。请把文件另存为 PDF 后再发给我。",
+    en: "I can only read PDFs. Save the file as a PDF and send it again, or send a list of references with the word `import`.",
+    zh: "我只能读 PDF。请把文件另存为 PDF 后再发给我；如果是文献清单，请连同 `import` 一起发送。",
   },
   buttonExpired: {
     en: "That button no longer works. Ask me again for a new one.",

@@ -8,12 +8,14 @@ import { screenSummaries } from "./summaries/screen.ts";
 import { searchSummaries } from "./summaries/search.ts";
 import { shelvesSummaries } from "./summaries/shelves.ts";
 import { surveySummaries } from "./summaries/survey.ts";
+import { transferSummaries } from "./summaries/transfer.ts";
 
 /** Each command's line in help and in the platforms' menus, which allow 100 characters. */
 export const summaries = {
   ...readingSummaries,
   ...answersSummaries,
   ...shelvesSummaries,
+  ...transferSummaries,
   ...searchSummaries,
   ...compareSummaries,
   ...surveySummaries,

@@ -42,7 +42,7 @@ export async function findWatchers({ db, outbox }: Services): Promise<Map<string
   const reachable = (place?: Place) => place && getsDeliveries(place) && outbox.connected(place.platform);
   const platforms = ["slack", "discord", "telegram"].filter((platform) => outbox.connected(platform));
   const onArxiv = await papers(db)
-    .find({ arxivId: { $type: "string" } }, { projection: { arxivId: 1 } })
+    .find({ arxivId: { $type: "string" }, importedBy: { $exists: false } }, { projection: { arxivId: 1 } })
     .toArray();
   const arxivIdOf = new Map(onArxiv.map(({ _id, arxivId }) => [_id, arxivId]));
   const chats = new Map<string, Place | undefined>();

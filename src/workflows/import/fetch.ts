@@ -13,7 +13,8 @@ import { faultOf } from "./contents.ts";
 import { hasFullText, type Known } from "./known.ts";
 import { addMarks, saveNotes } from "./marks.ts";
 import { Merger, type Settled } from "./merger.ts";
-import { eachItem, pdfsAtOnce } from "./pdfs.ts";
+import { pdfsAtOnce } from "./pace.ts";
+import { eachItem } from "./pdfs.ts";
 import type { Run } from "./run.ts";
 import { type ImportItem, importItems, imports, itemsAt } from "./store.ts";
 

@@ -19,9 +19,10 @@ const mayNamePaths = (turn: Turn): boolean => turn.request.place.platform === "t
 const WORD = /(?<=^|\s)(?:"([^"\n]+)"|'([^'\n]+)'|((?:\\ |\S)+))(?=\s|$)/g;
 const expanded = (path: string): string => resolve(/^~(?:[/\\]|$)/.test(path) ? join(homedir(), path.slice(1)) : path);
 
-function looksLikePath(word: string): boolean {
+function looksLikePath(word: string, isAlone: boolean): boolean {
   if (/^https?:\/\//i.test(word) || findPaperRefs(word).some(({ kind }) => kind !== "url")) return false;
   if (/^(?:[\w-]+\.)+(?:org|com|net|edu|gov)\//i.test(word)) return false;
+  if (isAlone && /^\S+[/\\]\S+$/.test(word)) return true;
   return kindOf(word) !== undefined || /^(?:~|\.{1,2}|[a-z]:)?[/\\].|.[/\\]$|\*\.\w|[/\\]\*/i.test(word);
 }
 
@@ -31,24 +32,21 @@ function looksLikePath(word: string): boolean {
  */
 export function takeFiles(turn: Turn, text: string, files: Attachment[]): { inputs: ImportInput[]; rest: string } {
   if (!mayNamePaths(turn)) {
-    const [path] = files.length === 0 && !/\s/.test(text.trim()) && looksLikePath(text.trim()) ? [text.trim()] : [];
+    const [path] =
+      files.length === 0 && !/\s/.test(text.trim()) && looksLikePath(text.trim(), true) ? [text.trim()] : [];
     if (path) throw new CarrelError("no_local_paths", importWords.noLocalPaths(path));
     return { inputs: files.map((upload) => ({ upload })), rest: text };
   }
   const inputs: ImportInput[] = files.map(({ handle }) => ({ path: handle }));
-  const words = [...text.matchAll(WORD)].map(([, double, single, bare]) => double ?? single ?? bare ?? "");
-  const isThere = (word: string): boolean => existsSync(expanded(word));
-  // A word of a title may happen to be a folder's name too.
-  const isProse = (at: number): boolean =>
-    [at - 1, at + 1].every(
-      (near) => words[near] !== undefined && /^\p{L}+$/u.test(words[near] ?? "") && !isThere(words[near] ?? ""),
-    );
-  let at = -1;
+  let isInSentence = false;
   const rest = text.replace(WORD, (written, double, single, bare) => {
     const word: string = double ?? single ?? bare.replace(/\\([ ()&'])/g, "$1");
-    at++;
-    if (words[at - 1]?.startsWith("--") && !/^[^\s]*[./\\]/.test(word)) return written;
-    if (!looksLikePath(word) && (!isThere(word) || isProse(at))) return written;
+    // A word of a title may happen to be a folder's name too.
+    const isPlainWord = /^\p{L}+$/u.test(written);
+    const isPath =
+      looksLikePath(word, written === text) || (existsSync(expanded(word)) && !(isInSentence && isPlainWord));
+    isInSentence = !isPath && isPlainWord;
+    if (!isPath) return written;
     inputs.push({ path: expanded(word) });
     return "";
   });

@@ -1,6 +1,7 @@
 import type { Db } from "mongodb";
 import type { Entry } from "../../library/bibliography/entry.ts";
 import { foldTag, LONGEST_TAG, MOST_TAGS } from "../../library/marks.ts";
+import { notesInScope } from "../../library/note-search.ts";
 import { ownNotes } from "../../library/own-notes.ts";
 import type { Scope } from "../../library/scope.ts";
 import { fingerprint } from "../../storage/keys.ts";
@@ -26,9 +27,8 @@ export async function saveNotes(db: Db, scope: Scope, given: { known: Known; not
   const { home, personId } = scope;
   const noted = given.filter(({ notes }) => notes.length > 0);
   if (noted.length === 0) return;
-  const earlier = await ownNotes(db)
-    .find({ owners: home, paperId: { $in: noted.flatMap(({ known }) => known.keys) } })
-    .toArray();
+  const paperIds = noted.map(({ known }) => known.paperId);
+  const earlier = await notesInScope(db, { ...scope, owners: [home] }, paperIds);
   const writes = noted.flatMap(({ known: { paperId, keys }, notes }) =>
     notes
       .filter(({ text }) => !earlier.some((other) => other.text === text && keys.includes(other.paperId ?? "")))

@@ -7,12 +7,10 @@ import { MEGABYTE } from "./kinds.ts";
 import { hasFullText, type Known } from "./known.ts";
 import { Merger } from "./merger.ts";
 import type { Opener } from "./opener.ts";
+import { giveWay, pdfsAtOnce } from "./pace.ts";
 import { type GivenPdf, importPdf, inspectPdf } from "./pdf.ts";
 import type { Run } from "./run.ts";
 import { type Content, type Fault, type ImportItem, importItems, itemsAt } from "./store.ts";
-
-/** A server leaves one of the parser's processes to people who are waiting. A terminal has no one else to serve. */
-export const pdfsAtOnce = ({ request }: Turn): number => (request.place.platform === "terminal" ? 2 : 1);
 
 /** Does something with an item's PDF, or says why it could not be done. */
 export async function withPdf<Result>(
@@ -41,8 +39,7 @@ export async function eachItem(
   const failures: unknown[] = [];
   await pLimit(atOnce).map(items, async (item) => {
     if (failures.length === 0)
-      await run
-        .giveWay()
+      await giveWay(run.turn)
         .then(() => work(item))
         .catch((error) => failures.push(error));
   });

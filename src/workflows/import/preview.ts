@@ -5,8 +5,9 @@ import { type ImportInput, originsOf } from "./inputs.ts";
 import { Tally } from "./kinds.ts";
 import { Opener } from "./opener.ts";
 import type { Outcome } from "./outcome.ts";
+import { pdfsAtOnce } from "./pace.ts";
 import { inspectPdf } from "./pdf.ts";
-import { pdfsAtOnce, withPdf } from "./pdfs.ts";
+import { withPdf } from "./pdfs.ts";
 import type { Content, Skipped } from "./store.ts";
 
 /** Counts from before duplicates are merged and volumes split. */

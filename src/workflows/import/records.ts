@@ -11,6 +11,7 @@ import { indexAbstracts } from "../../retrieval/index/index-words.ts";
 import { fingerprint, sha256 } from "../../storage/keys.ts";
 import { hasFullText, indexOf, type Known, learn, loadKnown } from "./known.ts";
 import { addMarks, saveNotes } from "./marks.ts";
+import { giveWay } from "./pace.ts";
 import type { Run } from "./run.ts";
 import { type ImportItem, importItems, itemsAt } from "./store.ts";
 
@@ -104,7 +105,7 @@ async function addBatch({ services }: Turn, scope: Scope, shelf: Shelf, items: I
 }
 
 /** Adds the import's records, many to a write. */
-export async function addRecords({ turn, scope, row, report, giveWay }: Run): Promise<void> {
+export async function addRecords({ turn, scope, row, report }: Run): Promise<void> {
   const { db } = turn.services;
   const total = await importItems(db).countDocuments({ importId: row._id, step: "record" });
   if (total === 0) return;
@@ -116,7 +117,7 @@ export async function addRecords({ turn, scope, row, report, giveWay }: Run): Pr
     toFetch: new Set<string>(waiting),
   };
   for (let done = 0; ; done += AT_A_TIME) {
-    await giveWay();
+    await giveWay(turn);
     const items = await itemsAt(db, row._id, "record").limit(AT_A_TIME).toArray();
     if (items.length === 0) break;
     report("records", done, total);

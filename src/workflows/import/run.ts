@@ -1,10 +1,8 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { Turn } from "../../chat/turn.ts";
 import { CarrelError } from "../../errors.ts";
 import { holdings } from "../../library/holdings.ts";
 import type { Scope } from "../../library/scope.ts";
 import { inDays } from "../../storage/collections.ts";
-import { jobRows, PRIORITY } from "../../storage/job.ts";
 import { fingerprint } from "../../storage/keys.ts";
 import { withLease } from "../../storage/lease.ts";
 import { importWords } from "../../wording/import.ts";
@@ -20,9 +18,6 @@ import { deleteImports, type ImportRow, importItems, imports } from "./store.ts"
 
 const KEPT_DAYS = 30;
 const ITEMS_A_WRITE = 1000;
-const LOOK_AGAIN_MS = 100;
-/** On a busy server someone is always waiting, and the import must still end. */
-const LONGEST_PAUSE_MS = 3000;
 
 export interface ImportOptions {
   /** Whether to look for the open PDFs of records. By default they are looked for if the records are few. */
@@ -46,8 +41,6 @@ export interface Run {
   row: ImportRow;
   opener: Opener;
   report(stage: ImportProgress["stage"], done: number, total: number): void;
-  /** Waits while someone else's request is being served. Throws once the import is cancelled. */
-  giveWay(): Promise<void>;
 }
 
 /**
@@ -98,19 +91,6 @@ async function gather({ turn, row, opener }: Run): Promise<void> {
   await imports(db).updateOne({ _id: importId }, { $set: { stage: "gathered", skipped: tally.skipped } });
 }
 
-async function giveWay({ services: { db, queue, settings }, request, signal }: Turn): Promise<void> {
-  for (const until = Date.now() + LONGEST_PAUSE_MS; Date.now() < until; await sleep(LOOK_AGAIN_MS)) {
-    signal.throwIfAborted();
-    const served = await jobRows(db).findOne({
-      open: true,
-      tags: { $all: [`lane:${queue.lane}`], $ne: `request:${request.id}` },
-      priority: { $gte: PRIORITY.interactive },
-      lockedAt: { $gt: new Date(Date.now() - settings.CARREL_LEASE_MS) },
-    });
-    if (!served) return;
-  }
-}
-
 async function finish({ turn, scope, row }: Run): Promise<void> {
   const { db } = turn.services;
   if (row.tags.length > 0) {
@@ -141,7 +121,7 @@ export async function runImport(
     await using opener = new Opener(turn, row.origins);
     const report: Run["report"] = (stage, done, total) =>
       onProgress?.({ stage, done, total, text: turn.say(importWords.progress(stage, done, total)) });
-    const run = { turn, scope, row, opener, report, giveWay: () => giveWay(turn) };
+    const run = { turn, scope, row, opener, report };
     if (row.stage === "opened") await gather(run);
     // Two imports into one library would each miss the other's duplicates.
     await withLease(db, { key: `import into ${scope.home}`, leaseMs, signal }, () => addRecords(run));
