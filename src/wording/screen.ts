@@ -52,6 +52,7 @@ type Counts = Record<"articles" | "include" | "exclude" | "unsure" | "unscreened
 
 export const screenWords = {
   named: (name: string): Phrase => phrase(`Screening ${name}: `, `筛选 ${name}：`),
+  numbered: (number: number): Phrase => phrase(`no. ${number}`, `第 ${number} 篇`),
   dryRun: phrase("Dry run: ", "试算："),
   nothingDone: phrase("Nothing was imported or sent to a model.", "没有导入任何内容，也没有调用模型。"),
   allRead: phrase("Every article has been screened.", "所有文章都已筛选。"),

@@ -49,8 +49,10 @@ function directions({ prompt }) {
   const subject = /^The reader's subject: (.*)$/m.exec(prompt)[1];
   const lines = notesIn(prompt).map((line) => (line.includes(" | ") ? line.split(" | ")[0] : line.split(":")[0]));
   const words = lines.flatMap((line) => [...new Set(wordsOf(line))]).filter((word) => shared(subject, word) === 0);
+  const isGeneral = (word) => lines.length > 4 && words.filter((other) => other === word).length > lines.length * 0.6;
   const taken = new Set();
   const names = commonest(words).filter((word) => {
+    if (isGeneral(word)) return false;
     const fresh = lines.filter((line) => shared(word, line) > 0 && !taken.has(line));
     for (const line of fresh) taken.add(line);
     return fresh.length > 0;

@@ -2,7 +2,7 @@
 import { type Block, bold, type Card, context, list, paragraph, prose, type Span } from "../../chat/cards.ts";
 import type { Turn } from "../../chat/turn.ts";
 import type { Claim } from "../../citations/citation.ts";
-import { citationsOf, claimSpans, shortened } from "../../citations/render.ts";
+import { citationsOf, claimSpans, placeSpans, readable, shortened } from "../../citations/render.ts";
 import type { Phrase } from "../../wording/phrase.ts";
 import { screenWords } from "../../wording/screen.ts";
 import { indexWords, reportWords } from "../../wording/screen-report.ts";
@@ -67,6 +67,18 @@ function writtenJson({ overview, directions }: Written) {
   };
 }
 
+function overviewBlocks({ request: { language } }: Turn, { overview }: Written, articles: Article[]): Block[] {
+  const labels = Object.fromEntries(
+    articles.map(({ shelved, number }) => [shelved.paper._id, screenWords.numbered(number)[language]]),
+  );
+  const spans = overview.flatMap(({ text, citations }) => [
+    readable(text),
+    ...citations.flatMap((citation) => [" ", ...placeSpans(citation, language, labels)]),
+    " ",
+  ]);
+  return spans.length > 0 ? [paragraph(...spans.slice(0, -1))] : [];
+}
+
 async function reported(turn: Turn, run: Run, articles: Article[]) {
   const written = await writtenOf(turn.services.db, run, articles);
   const { dropped, failedTexts, directions } = written;
@@ -76,7 +88,7 @@ async function reported(turn: Turn, run: Run, articles: Article[]) {
     ` (${turn.say(reportWords.articles(own.length, spanAmong(own)))})`,
   ]);
   return {
-    blocks: [list(items), ...(await reportFiles(run, articles, written))],
+    blocks: [...overviewBlocks(turn, written, articles), list(items), ...(await reportFiles(run, articles, written))],
     remarks: [
       byWords > 0 && screenWords.sortedByWords(byWords),
       dropped > 0 && screenWords.dropped(dropped),
