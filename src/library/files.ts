@@ -39,6 +39,7 @@ export interface Volume {
   _id: string;
   fileIds: string[];
   year?: number | undefined;
+  /** A stamp on the cover holds for all that is bound in it. */
   stamp?: "confidential" | "under_review" | undefined;
 }
 

@@ -41,10 +41,13 @@ function looksLikePaper(document: Document, notices: string[]): boolean {
   return hasReferences ? hasAbstract || hasSections || hasProse : hasAbstract && (hasSections || hasProse);
 }
 
+export function stampIn(notices: string[]): Exclude<Sensitivity, "not_a_paper"> | undefined {
+  if (notices.some((text) => CONFIDENTIAL.test(text))) return "confidential";
+  return notices.some((text) => UNDER_REVIEW.test(text)) ? "under_review" : undefined;
+}
+
 /** Why a file should not leave this machine unasked, if there is a reason. */
 export function sensitivityOf(document: Document, fileName: string): Sensitivity | undefined {
   const notices = [...noticesOf(document), fileName.replace(/[_.-]+/g, " ")];
-  if (notices.some((text) => CONFIDENTIAL.test(text))) return "confidential";
-  if (notices.some((text) => UNDER_REVIEW.test(text))) return "under_review";
-  return looksLikePaper(document, notices) ? undefined : "not_a_paper";
+  return stampIn(notices) ?? (looksLikePaper(document, notices) ? undefined : "not_a_paper");
 }

@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
 import type { Db } from "mongodb";
-import { type Document, type PageSpan, spanOf } from "../documents/document.ts";
+import { type PageSpan, spanOf } from "../documents/document.ts";
 import type { Contents, ParseOptions } from "../documents/parser.ts";
 import { commonest } from "../documents/pdf/tally.ts";
 import { yearOfPaper, yearOfVolume } from "../documents/volume/year.ts";
 import { files, type Store, saveParse, savePdf, type Volume, volumes, withFileLease } from "./files.ts";
-import { sensitivityOf } from "./sensitivity.ts";
+import { stampIn } from "./sensitivity.ts";
 
 export interface StoredArticles {
   /** A file for each article, in the volume's order. An ordinary paper is one. */
@@ -14,18 +14,12 @@ export interface StoredArticles {
 }
 
 /** Most articles of a volume appeared in one year, which stands in for those that name none. */
-function yearOf({ documents, front }: Contents): number | undefined {
-  const stated = front && yearOfVolume(front);
+function yearOf({ documents, front = [] }: Contents): number | undefined {
+  const stated = yearOfVolume(front.flat());
   if (stated) return stated;
   const years = documents.flatMap((document) => yearOfPaper(document) ?? []);
   const usual = commonest(years, (year) => year);
   return years.filter((year) => year === usual).length > Math.max(1, years.length / 2) ? usual : undefined;
-}
-
-/** A stamp on the cover holds for all that is bound in it. */
-function stampOn(front: Document | undefined): Volume["stamp"] {
-  const reason = front && sensitivityOf(front, "");
-  return reason === "not_a_paper" ? undefined : reason;
 }
 
 async function alreadyStored(db: Db, _id: string): Promise<StoredArticles | undefined> {
@@ -54,7 +48,7 @@ export function storeArticles(store: Store, bytes: Uint8Array, options: ParseOpt
     await savePdf(db, _id, bytes);
     const isVolume = documents.length > 1;
     const fileIds = isVolume ? documents.map(spanOf).map(idOf) : [_id];
-    const volume = isVolume ? { _id, fileIds, year: yearOf(contents), stamp: stampOn(front) } : undefined;
+    const volume = isVolume ? { _id, fileIds, year: yearOf(contents), stamp: stampIn(front?.[0] ?? []) } : undefined;
     if (volume) await volumes(db).replaceOne({ _id }, volume, { upsert: true });
     for (const document of documents) {
       const span = volume && { volumeId: _id, ...spanOf(document) };

@@ -4,7 +4,7 @@ import { IDEOGRAPH, lettersOf } from "../pdf/characters.ts";
 import { readNumber } from "../pdf/numbering.ts";
 import type { Bookmark, RawPage } from "../pdf/runs.ts";
 import { namesReferences } from "../pdf/vocabulary.ts";
-import { findContentsPages, findListings, type Listing } from "./contents.ts";
+import { findContentsPages, findListings, isListed, type Listing } from "./contents.ts";
 import { type Leaf, leafOf } from "./leaves.ts";
 import { isCover, isDivider, isThesis, namesMatter, opensMatter } from "./matter.ts";
 import { announcesSupplement, namesPartOfPaper, readTitlePage, styleOf, type TitlePage } from "./title-pages.ts";
@@ -75,13 +75,24 @@ function articleBookmarks(bookmarks: Bookmark[], clear: Set<number>, leaves: Lea
   });
 }
 
-/** The entries whose page numbers are off by as much as those of the title pages in the same contents. */
+/**
+ * The entries whose page numbers are off by as much as those of the title pages. Each issue of a volume has a shift of
+ * its own, but a title page vouches only for the commonest that fits it, since others fit by chance.
+ */
 function articleListings(listings: Listing[], clear: Set<number>): Listing[] {
-  return [...Map.groupBy(listings, ({ shift }) => shift).values()].flatMap((agreeing) => {
-    const pages = new Set(agreeing.map(({ page }) => page));
-    const hits = pages.intersection(clear).size;
-    return hits >= 2 && hits > pages.size / 2 ? agreeing : [];
-  });
+  const groups = [...Map.groupBy(listings, ({ shift }) => shift).values()].map((agreeing) => ({
+    agreeing,
+    pages: new Set(agreeing.map(({ page }) => page)),
+  }));
+  let unexplained = clear;
+  return groups
+    .sort((a, b) => b.pages.intersection(clear).size - a.pages.intersection(clear).size)
+    .flatMap(({ agreeing, pages }) => {
+      const hits = pages.intersection(unexplained).size;
+      if (hits < 2 || hits <= pages.size / 2) return [];
+      unexplained = unexplained.difference(pages);
+      return agreeing;
+    });
 }
 
 /** Nothing for a file that is one work. */
@@ -89,20 +100,21 @@ export function findArticles(pages: RawPage[], bookmarks: Bookmark[]): PageSpan[
   if (pages.length < FEWEST_PAGES) return [];
   const leaves = pages.map(leafOf);
   if (isThesis(leaves)) return [];
-  const listings = findListings(findContentsPages(leaves), leaves);
+  const contents = findContentsPages(leaves);
   const aboveSections = levelsOf(bookmarks).flatMap((level) =>
     level.filter(({ title }) => namesPartOfPaper(title)).length > 1 ? [] : level,
   );
   const isNamed = ({ page, title }: TitlePage): boolean =>
-    listings.some((listing) => listing.page === page) ||
+    isListed(contents, title) ||
     aboveSections.some((mark) => mark.page === page && plain(mark.title).includes(plain(title).slice(0, 30)));
   const titlePages = clearTitlePages(leaves, isNamed);
+  if (titlePages.filter(({ authors }) => authors.length > 0).length < 2) return [];
   // One doubtful title page is more likely an appendix than a second article.
   if (titlePages.length < 3 && (titlePages[1]?.weight ?? 0) < BEYOND_DOUBT) return [];
 
   const clear = new Set(titlePages.map(({ page }) => page));
   const marked = articleBookmarks(bookmarks, clear, leaves);
-  const listed = articleListings(listings, clear);
+  const listed = articleListings(findListings(contents, leaves), clear);
   const sure = titlePages.filter(({ weight }) => marked.length === 0 || weight >= BEYOND_DOUBT);
   const starts = new Set([...sure, ...marked, ...listed].map(({ page }) => page));
   const matter = new Set([

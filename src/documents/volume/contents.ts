@@ -27,6 +27,8 @@ const PAGE_NUMBER = /(?:^|[ .·…(（])(\d{1,5})(?: ?[–-] ?\d{1,5})?[)）]?$|
 const FEWEST_LETTERS = 12;
 const OPENING_LINES = 8;
 
+const isTelling = (letters: string): boolean => Buffer.byteLength(letters) >= FEWEST_LETTERS;
+
 function entriesOn({ lines }: Leaf): Entry[] {
   // A number in a column of its own may be painted long after its title, so the order is by height.
   const texts = lines.map(({ text }) => text);
@@ -47,10 +49,16 @@ export function findContentsPages(leaves: Leaf[]): ContentsPage[] {
     const isHeaded = leaf.head.some(({ text }) => namesContents(text));
     if (!isHeaded && found.at(-1)?.page !== leaf.number - 1) continue;
     const entries = entriesOn(leaf);
-    if (entries.length >= (isHeaded ? 2 : Math.max(2, leaf.lines.length / 8)))
-      found.push({ page: leaf.number, entries });
+    const rising = entries.filter(({ printed }, at) => printed > (entries[at - 1]?.printed ?? 0)).length;
+    const goesOn = rising >= Math.max(2, leaf.lines.length / 8, 0.8 * entries.length);
+    if (isHeaded ? entries.length >= 2 : goesOn) found.push({ page: leaf.number, entries });
   }
   return found;
+}
+
+export function isListed(contents: ContentsPage[], title: string): boolean {
+  const opening = lettersOf(title).slice(0, 40);
+  return isTelling(opening) && contents.some(({ entries }) => entries.some(({ letters }) => letters.includes(opening)));
 }
 
 export function findListings(contents: ContentsPage[], leaves: Leaf[]): Listing[] {
@@ -60,7 +68,7 @@ export function findListings(contents: ContentsPage[], leaves: Leaf[]): Listing[
       .slice(0, OPENING_LINES)
       .filter(({ text }) => !namesPartOfPaper(text) && !/^\d+(\.\d+)+ /.test(text))
       .map(({ text }) => lettersOf(text))
-      .filter((letters) => Buffer.byteLength(letters) >= FEWEST_LETTERS);
+      .filter(isTelling);
     return contents.flatMap(({ page: listedOn, entries }) =>
       entries
         .filter(({ letters }) => openings.some((opening) => letters.includes(opening)))

@@ -3,14 +3,15 @@ import type { Document } from "../document.ts";
 import type { PageReader } from "../pdf/extract.ts";
 import { layOut } from "../pdf/pipeline.ts";
 import { OPENING_PAGES, type RawPage } from "../pdf/runs.ts";
+import { findSheets } from "../pdf/sheets.ts";
 import { findArticles } from "./articles.ts";
 import { layOutSpan } from "./span.ts";
 
 export interface Contents {
   /** Each article of a volume, or else the whole file. */
   documents: Document[];
-  /** A volume's opening pages, where they belong to no article. */
-  front?: Document | undefined;
+  /** The lines of each of a volume's opening pages, where they belong to no article. */
+  front?: string[][] | undefined;
 }
 
 const FRONT_PAGES = 6;
@@ -26,5 +27,8 @@ export async function splitPages(reader: PageReader, pages: RawPage[]): Promise<
     documents.push(layOutSpan(own));
   }
   const front = pages.slice(0, Math.min(FRONT_PAGES, spans[0].first - 1));
-  return { documents, front: front.length > 0 ? layOut(front) : undefined };
+  return {
+    documents,
+    front: findSheets(front).map(({ pieces, turned }) => [...pieces.map(({ text }) => text), ...turned]),
+  };
 }

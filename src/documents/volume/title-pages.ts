@@ -1,5 +1,5 @@
 /** Reads a page as if it opened an article, and weighs the signs that it does. */
-import { inCapitals } from "../pdf/blocks.ts";
+import { type Block, inCapitals } from "../pdf/blocks.ts";
 import { lettersOf, withoutScripts, wordCount } from "../pdf/characters.ts";
 import type { Line } from "../pdf/lines.ts";
 import { readNumber } from "../pdf/numbering.ts";
@@ -41,6 +41,9 @@ const opensAbstract = ({ text }: Line): boolean =>
   /^summary$/i.test(text);
 
 export const styleOf = ({ size, font }: Line): string => `${size.toFixed(1)} ${font.name}`;
+
+const opensFirstSection = ({ text, role }: Block): boolean =>
+  FIRST_SECTION.test(text) || (role === "heading" && /^(1|I)\.? \p{Lu}/u.test(text));
 
 const standsOut = ({ size, font, text }: Line, bodySize: number): boolean =>
   size > 1.12 * bodySize || (size > 0.95 * bodySize && (font.bold || inCapitals(text)));
@@ -84,6 +87,8 @@ export function readTitlePage(leaf: Leaf, next: Leaf | undefined): TitlePage | u
   // The parser finds a title on any page, if only the first lines of a paragraph.
   if (!hasAbstract && (!standsOut(top, body.size) || wordCount(title) > LONGEST_TITLE_WORDS)) return undefined;
   const isChapter = above.some(({ text }) => CHAPTER_LABEL.test(text)) || /^(chapter \w+|\d+(\.\d+)*\.?) /i.test(title);
+  // A heading under a chapter's title can look like a name, so an edited book's chapter has to show more.
+  if (isChapter && !(authors.length > 0 && hasAbstract)) return undefined;
   const signs: [boolean, number][] = [
     [top.size > 1.25 * body.size, 1],
     [standsOut(top, body.size), 1],
@@ -91,10 +96,11 @@ export function readTitlePage(leaf: Leaf, next: Leaf | undefined): TitlePage | u
     [hasAbstract, 3],
     [!hasAbstract && abstractStart?.page === 1, 1],
     [below.some(({ text }) => KEYWORDS_LABEL.test(text) && /^\P{Ll}/u.test(text)), 1],
-    [blocks.some(({ text }) => FIRST_SECTION.test(text)), 1],
+    [blocks.some(opensFirstSection), 1],
     [below.some(({ text }) => ADDRESS.test(text)), 1],
     [leaf.lines.some(({ text }) => IMPRINT.test(text)), 1],
-    [isChapter, -3],
+    [isChapter, -2],
+    [/^\p{Ll}{2,} /u.test(title), -3],
     [sum(above, ({ text }) => wordCount(text)) > 80, -2],
     [lettersOf(title).length < 4, -3],
   ];

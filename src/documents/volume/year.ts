@@ -11,7 +11,7 @@ const before = (tail: string): RegExp => new RegExp(`${YEAR}(?:${tail})`, "i");
 /** The best evidence first: the issue, then the copyright, then the dates of the paper's way into print. */
 const CLUES: { pattern: RegExp; inBody?: true }[] = [
   { pattern: after(String.raw`\bvol(?:ume)?\b\.? ?\d+`, 45) },
-  { pattern: before(String.raw`[,;]? ?(?:vol(?:ume)?\b|\d+ ?[:(,] ?\d)|\) \d| ?年 ?第? ?\d+ ?[卷期]`) },
+  { pattern: before(String.raw`[,;]? ?(?:vol(?:ume)?\b|\d+ ?[:(,] ?\d)|\) \d| ?年 ?第? ?\d+ ?(?:[卷期]|月$)`) },
   { pattern: after(String.raw`©|\(c\)|c ?[○⃝]|\bcopyright\b`, 25), inBody: true },
   {
     pattern: after(String.raw`\b(?:first )?published(?: online| on)?:?(?= \d| ${MONTH})|available online`, 20),
@@ -31,6 +31,8 @@ const CLUES: { pattern: RegExp; inBody?: true }[] = [
 ];
 /** A library's stamp tells when someone fetched the paper. */
 const STAMP = /\b(downloaded|accessed|retrieved|authori[sz]ed licensed use|digiti[sz]ed)\b/i;
+const CITES_EARLIER_WORK = /\b(earlier|preliminary|shorter) version\b|\bpresented (in part )?at\b|\b(see|cf)\b/i;
+const NAMES_ISSUE = /^(proceedings of|in proc|journal of|appear(s|ing) in|to appear)|\bvol(ume|\.) ?\d/i;
 const LONGEST_IMPRINT = 220;
 
 function yearIn(imprint: string[], body: string[]): number | undefined {
@@ -57,18 +59,8 @@ export function yearOfPaper(document: Document): number | undefined {
   return yearIn([...imprint.map(({ text }) => text), ...body.filter(isImprint)], body);
 }
 
-const CITES_EARLIER_WORK = /\b(earlier|preliminary|shorter) version\b|\bpresented (in part )?at\b|\b(see|cf)\b/i;
-const NAMES_ISSUE = /^(proceedings of|in proc|journal of|appear(s|ing) in|to appear)|\bvol(ume|\.) ?\d/i;
-
 /** A cover may print the year on a line of its own. */
-export function yearOfVolume(front: Document): number | undefined {
-  const lines = [
-    front.title,
-    ...front.furniture.map(({ text }) => text),
-    ...front.sections.flatMap(({ heading, paragraphs }) => [heading, ...paragraphs.map(({ text }) => text)]),
-    ...front.footnotes.map(({ text }) => text),
-  ];
-  const short = lines.filter((text) => text.length < LONGEST_IMPRINT);
-  const alone = short.find((text) => /^(1[89]|20)\d\d$/.test(text));
-  return yearIn(short, lines) ?? (alone ? Number(alone) : undefined);
+export function yearOfVolume(front: string[]): number | undefined {
+  const alone = front.find((text) => /^(1[89]|20)\d\d$/.test(text));
+  return yearIn(front, []) ?? (alone ? Number(alone) : undefined);
 }
