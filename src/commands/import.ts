@@ -10,11 +10,10 @@ import { openImport } from "../workflows/import/run.ts";
 import type { Command } from "./command.ts";
 import { takeFlags } from "./flags.ts";
 
-const RECORDS = /^(?:@\w+\s*\{|\[?\s*\{\s*"|TY {1,2}- )/;
+const RECORDS = /^(?:```|@\w+\s*\{|\[?\s*\{\s*"|TY {1,2}- )/;
 
-/** A slash command has one line, so there semicolons and quotes part the titles. Chat puts fences around pasted code. */
-function listIn(text: string): string {
-  const list = text.replace(/^```(?:\w+\n)?|```$/g, "").trim();
+/** A slash command has one line, so there semicolons and quotes part the titles. */
+function listIn(list: string): string {
   if (list.includes("\n") || RECORDS.test(list)) return list;
   const pieces = list.match(/(?<=^|[\s;；])["“《][^"”》]+["”》](?=[\s;；,]|$)|(?:(?!\s["“《]).)+/g) ?? [];
   const isWhole = (piece: string): boolean => /^["“《].*["”》]$/.test(piece);

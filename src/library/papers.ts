@@ -19,7 +19,13 @@ export interface Paper extends Omit<PaperRecord, "pdfUrls"> {
   importedBy?: string;
 }
 
-export const papers = defineCollection<Paper>("papers", [{ key: { keys: 1 } }]);
+export const papers = defineCollection<Paper>("papers", [
+  { key: { keys: 1 } },
+  ...["importedBy", "doi", "arxivId"].map((field) => ({
+    key: { [field]: 1 },
+    partialFilterExpression: { importedBy: { $exists: true } },
+  })),
+]);
 
 const PAPER_ID_LENGTH = 12;
 

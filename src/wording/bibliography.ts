@@ -12,8 +12,8 @@ export const bibliographyWords = {
     zh: "这一行太长，不像标题，也没有编号或 DOI。",
   },
   brokenEntry: (key: string): Phrase => ({
-    en: `The entry${key && ` ${key}`} has a brace, a quote or an equals sign too many or too few.`,
-    zh: `条目 ${key} 的花括号、引号或等号有多余或缺失。`,
+    en: `The entry${key && ` ${key}`} has an unmatched brace or quote, or text outside its fields.`,
+    zh: `条目 ${key} 的花括号或引号不配对，或有字段之外的文字。`,
   }),
   cutShort: {
     en: "The file ends before this record's ER line, so it may have been cut short.",

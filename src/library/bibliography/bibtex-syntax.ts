@@ -8,9 +8,9 @@ export interface BibtexEntry {
   fields: Map<string, string>;
 }
 
-const START = /^[ \t]*%.*|@[ \t]*([a-z]+)\s*([{(])/gim;
+const START = /^[ \t]*%.*|@[ \t]*([a-z][\w-]*)\s*([{(])|^@(?:article|book|in\w+|misc)\b/gim;
 /** An entry ends here at the latest, so that a missing brace costs one record and not the rest of the file. */
-const NEXT_ENTRY = /\n[ \t]*@[a-z]+[ \t]*\{[^\s=]*,/gi;
+const NEXT_ENTRY = /\n[ \t]*@[\w-]+[ \t]*\{[^\s=]*,/gi;
 const GAP = /(?:[\s,]|%.*)*/y;
 const KEY = /\s*([^,=\n]*?)\s*(?:,|(?=[})]\s))/y;
 const NAME = /([^\s=,{}"#%]+)\s*=\s*/y;
@@ -79,22 +79,27 @@ class Scanner {
 }
 
 /** Where a comment's braces close, since JabRef and others keep whole entries in them. */
-function endOfBlock(text: string, opening: number): number {
+function endOfBlock(text: string, opening: number): number | undefined {
   const scanner = new Scanner(text, new Map());
   scanner.at = opening;
-  return text[opening] === "{" && scanner.delimited(false) !== undefined ? scanner.at : opening + 1;
+  if (text[opening] !== "{") return opening + 1;
+  return scanner.delimited(false) === undefined ? undefined : scanner.at;
 }
 
 export function* scanBibtex(text: string): Generator<Found<BibtexEntry>> {
   const strings = new Map<string, string>();
   const [start, next] = [new RegExp(START), new RegExp(NEXT_ENTRY)];
+  let commentsClose = true;
   let [line, counted, end] = [1, 0, -1];
   for (let match = start.exec(text); match; match = start.exec(text)) {
-    const kind = match[1]?.toLowerCase();
-    if (!kind) continue;
+    if (!match[0].startsWith("@")) continue;
+    const kind = match[1]?.toLowerCase() ?? "";
     const from = start.lastIndex;
     if (kind === "comment" || kind === "preamble") {
-      start.lastIndex = endOfBlock(text, from - 1);
+      // After one that never closes, each search would run to the end of the file again.
+      const closed: number | undefined = commentsClose ? endOfBlock(text, from - 1) : undefined;
+      commentsClose = closed !== undefined;
+      start.lastIndex = closed ?? from;
       continue;
     }
     for (; counted < match.index; counted++) if (text[counted] === "\n") line++;
@@ -103,7 +108,7 @@ export function* scanBibtex(text: string): Generator<Found<BibtexEntry>> {
     const scanner = new Scanner(text.slice(from, end), strings);
     const key = kind === "string" ? "" : (scanner.take(KEY)?.[1] ?? "");
     const [first, closer] = [scanner.at, match[2] === "{" ? "}" : ")"];
-    const fields = scanner.fields(first, closer, true) ?? scanner.fields(first, closer, false);
+    const fields = kind && (scanner.fields(first, closer, true) ?? scanner.fields(first, closer, false));
     const at = bibliographyWords.line(line);
     if (fields) start.lastIndex = from + scanner.at;
     if (!fields) yield { at, fault: bibliographyWords.brokenEntry(key.slice(0, 80)) };

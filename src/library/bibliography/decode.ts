@@ -32,13 +32,18 @@ export function decodeText(bytes: Uint8Array): string | undefined {
   if (isUtf8(bytes)) return decoded(bytes, "utf-8");
   const raw = Buffer.from(bytes.buffer, bytes.byteOffset, Math.min(bytes.length, 20_000_000)).toString("latin1");
   const runs = raw.match(/[\x80-\xff]+/g) ?? ["\x80"];
-  // Both bytes of a common Chinese character are above 0xA0. Japanese and Korean files fail one test or the other.
-  const isChinese = share(runs, (run) => /^(?:[\xa1-\xfe]{2})+$/.test(run)) > 0.75;
+  // Both bytes of a common Chinese character are above 0xA0. So are those of Korean, whose first is below 0xC9.
+  const pairs = raw.match(/[\x81-\xfe]./gs) ?? [];
+  const isKorean = pairs.length > 10 && pairs.every((pair) => pair < "\xc9");
+  const isChinese = share(pairs, (pair) => /^[\xa1-\xfe]{2}$/.test(pair)) > 0.75 && !isKorean;
   // Mostly UTF-8, with bytes of something else: a cut file, or two joined.
   if (share(runs, (run) => isUtf8(Buffer.from(run, "latin1"))) > 0.8) return undefined;
   const chinese = isChinese ? decoded(bytes, "gb18030") : undefined;
   // "ção" is a pair too, but stands inside a Latin word.
-  if (chinese && /(?<![a-z])[^\0-\x7f]|[^\0-\x7f]{2}|[^\0-\x7f\p{sc=Han}]/u.test(chinese)) return chinese;
+  if (chinese && /(?<![a-zA-Z])\P{ASCII}|\P{ASCII}(?![a-z])/u.test(chinese)) return chinese;
   const isWestern = share(runs, (run) => run.length > LONGEST_WESTERN_RUN) < 0.1;
   return isWestern ? decoded(bytes, "windows-1252") : undefined;
 }
+
+/** With one kind of line end, and without the byte-order marks that start a file or each of several joined ones. */
+export const plainLines = (text: string): string => text.replace(/\r\r?\n|\r/g, "\n").replace(/(?<=^|\n)\ufeff+/g, "");

@@ -87,8 +87,8 @@ export class Duplicates<Known extends { details: Details }> {
     this.#byKey.set(`same ${JSON.stringify(this.#outline(known.details))}`, [known]);
   }
 
-  #outline({ title, authors, year, venue, volume, issue, pages, doi, arxivId, url }: Details): unknown[] {
-    return [title, authors[0], year, venue, volume, issue, pages, doi, arxivId, url];
+  #outline({ title, authors, year, venue, volume, issue, pages, doi, arxivId, url, abstract }: Details): unknown[] {
+    return [title, authors[0], year, venue, volume, issue, pages, doi, arxivId, url, abstract?.slice(0, 100)];
   }
 
   find(details: Details, accepts: (known: Known) => boolean = () => true): { known: Known; by: Likeness } | undefined {

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { z } from "zod";
 import { parseArxivId, refOfDoi } from "../../sources/identifiers.ts";
 import { plainText } from "../../sources/plain-text.ts";
@@ -82,12 +83,12 @@ export interface Draft
 export type Found<Value = Draft> = { at: Phrase } & ({ record: Value } | { fault: Phrase });
 
 /** What databases write in a record's notes, which is nobody's own note. */
-const BOILERPLATE = /^(?:Export Date:|Cited By\b|Times Cited in|Publisher Copyright:|L\d{8,}\s|cited By \d)/i;
+const BOILERPLATE = /^(?:Export Date:|Cited By\b|Times Cited in|Publisher Copyright:|L\d{8,}\s|ID: \w{12})/i;
 const NO_VALUE = /^(?:\[No (?:abstract|author name|title) available\]|n\/?a|null|-)$/i;
 
 function cleaned(text: Maybe, longest = LONGEST_TITLE): Maybe {
   if (!text) return undefined;
-  const cut = text.slice(0, longest).replace(/(?!\s)\p{Cc}/gu, "");
+  const cut = stripVTControlCharacters(text.slice(0, longest)).replace(/(?!\s)\p{Cc}/gu, "");
   // Most fields have no markup, and looking for it is most of the time that a large file takes.
   const plain = /[<&\\$]/.test(cut) ? plainText(cut) : cut.replace(/\s+/g, " ").trim().normalize("NFC");
   return plain === "" || NO_VALUE.test(plain) ? undefined : plain.toWellFormed();

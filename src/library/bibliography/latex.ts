@@ -48,6 +48,7 @@ function unwrapped(wrapper: string, inner: string): string {
 
 function commandText(command: string, space: string): string {
   if (command === "par") return "\n\n";
+  if (ACCENTS.has(command)) return "";
   const symbol = SYMBOLS.get(command) ?? (STYLE.test(command) ? "" : undefined);
   if (symbol !== undefined) return symbol;
   if (/^(?:La|Bib)?TeX$/.test(command)) return command + space;

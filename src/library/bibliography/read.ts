@@ -3,7 +3,7 @@ import type { PaperRef } from "../../sources/record.ts";
 import { bibliographyWords } from "../../wording/bibliography.ts";
 import { bibtex } from "./bibtex.ts";
 import { csl } from "./csl.ts";
-import { decodeText } from "./decode.ts";
+import { decodeText, plainLines } from "./decode.ts";
 import { rowsOfCsv, separatorOf } from "./delimited.ts";
 import { type Entry, type Found, toEntry } from "./entry.ts";
 import { readList } from "./list.ts";
@@ -30,7 +30,7 @@ function* entriesOf(drafts: Iterable<Found>): Generator<Listed> {
   }
 }
 
-const SIGNS = { ris: /^\s?TY[ \t]{1,3}- /m, bibtex: /^[ \t]*@[ \t]*[a-z_]+\s*[{(]/im };
+const SIGNS = { ris: /^\s?TY[^\S\n]{1,3}[-–—]\s/m, bibtex: /^[ \t]*@[ \t]*[a-z_]+\s*[{(]/im };
 const ENDINGS: Record<string, string> = { bib: "BibTeX", bibtex: "BibTeX", ris: "RIS", json: "CSL-JSON" };
 /** Exports that would otherwise be taken for lists of titles. */
 const OTHER_FORMATS: [string, RegExp][] = [
@@ -44,7 +44,9 @@ const OTHER_FORMATS: [string, RegExp][] = [
 
 /** The content says what a file is, since databases save RIS as .txt and tab-separated text as .xls. */
 export function readText(written: string, name = ""): Iterable<Listed> {
-  const text = written.replace(/\r+\n?/g, "\n").replaceAll("\ufeff", "");
+  const lines = plainLines(written);
+  // Chat programs and chatbots put fences around records.
+  const text = /^\s*```/.test(lines) ? lines.trimEnd().replace(/^\s*```(?:\w+(?=\n))?|```$/g, "") : lines;
   const ending = /\.(\w+)$/.exec(name)?.[1]?.toLowerCase() ?? "";
   if (text.trim() === "") throw new CarrelError("empty_file", bibliographyWords.empty);
   if (/^\s*(?:\[\s*[{\]]|\{\s*")/.test(text)) return entriesOf(csl.read(text));

@@ -6,8 +6,8 @@ import { invertedName, readName } from "./names.ts";
 import { packResidue, unpackResidue } from "./residue.ts";
 import { nameOfType, typeCalled } from "./types.ts";
 
-/** Some programs write one space or a tab before the dash, and editors trim the space after it. */
-const TAGGED = /^\s?([A-Z][A-Z\d])[ \t]{1,3}-(?:[ \t](.*))?$/s;
+/** Programs differ in the spaces before the dash, editors trim the one after it, and word processors change both. */
+const TAGGED = /^\s?([A-Z][A-Z\d])\s{1,3}[-–—](?:\s(.*))?$/s;
 /** A field that the format leaves to its users. */
 const RESIDUE = { tag: "U5", prefix: "carrel:" };
 

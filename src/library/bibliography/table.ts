@@ -45,6 +45,8 @@ const COLUMNS = new Map(
 /** A title and a few lines about the search may stand above the header. */
 export const MOST_ROWS_ABOVE = 30;
 
+const SUM = /^(?:(?:grand )?total|sum|合计|总计):?$/i;
+
 const headingOf = (cell: string) =>
   COLUMNS.get(
     cell
@@ -111,6 +113,7 @@ export function* readTable(rows: string[][]): Generator<Found> {
     if (index <= found.row || cells.every((cell, at) => cell === "" || cell === header[at]?.trim())) continue;
     const at = bibliographyWords.row(index + 1);
     const cellsOf = (column: Column): string[] => places.get(column)?.flatMap(({ at }) => cells[at] || []) ?? [];
+    if (SUM.test(cells.find(Boolean) ?? "") && cellsOf("authors").length === 0) continue;
     if (cells.slice(header.length).some(Boolean))
       yield { at, fault: bibliographyWords.tooManyCells(cells.length, header.length) };
     else yield { at, record: draftOf(cellsOf) };

@@ -3,6 +3,7 @@ import { writeCsv } from "../../publishing/csv.ts";
 import { writeXlsx, XLSX_TYPE } from "../../publishing/xlsx.ts";
 import { bibtex } from "./bibtex.ts";
 import { csl } from "./csl.ts";
+import { plainLines } from "./decode.ts";
 import { type Entry, type Found, toEntry } from "./entry.ts";
 import type { TextFormat } from "./format.ts";
 import { type Residue, residueOf } from "./residue.ts";
@@ -18,7 +19,7 @@ const asText = (format: TextFormat) => (entries: Entry[]) => {
     const entry = entries[index];
     if (!entry) return [];
     const plain = format.write(entry, key);
-    const residue = lostIn(format.read(plain.replaceAll("\r\n", "\n").replaceAll("\ufeff", "")), entry);
+    const residue = lostIn(format.read(plainLines(plain)), entry);
     return residue ? format.write(entry, key, residue) : plain;
   });
   return new TextEncoder().encode(format.join(records));

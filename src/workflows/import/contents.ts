@@ -95,7 +95,9 @@ export async function* contentsOf(turn: Turn, opener: Opener, tally: Tally): Asy
 
   for (const [index, origin] of opener.origins.entries()) {
     if ("list" in origin) {
-      yield await orFault("", async () => recordsIn(readText(origin.list), tally));
+      const pasted = await orFault("", async () => recordsIn(readText(origin.list), tally));
+      // What was typed names itself, and may not have been typed in lines.
+      yield pasted.map((content) => (content.ref ? { ...content, at: undefined } : content));
       continue;
     }
     for (const file of await orFault(origin.name, () => filesIn(opener, tally, index))) {

@@ -37,8 +37,8 @@ export function knownOf(shelved: Shelved): Known {
 }
 
 /** Only the place's own papers: one on a shared shelf is no duplicate, and must not be changed from here. */
-export async function loadKnown(db: Db, scope: Scope, paperId?: string): Promise<Known[]> {
-  const held = await listPapers(db, { ...scope, owners: [scope.home] }, paperId ? { paperId } : {});
+export async function loadKnown(db: Db, scope: Scope, paperIds?: string[]): Promise<Known[]> {
+  const held = await listPapers(db, { ...scope, owners: [scope.home] }, paperIds ? { paperId: { $in: paperIds } } : {});
   return held.map(knownOf).sort((a, b) => (a.paperId < b.paperId ? -1 : 1));
 }
 

@@ -37,6 +37,19 @@ export class Merger {
     );
   }
 
+  /** For a paper that has just been read: it takes the place of imported records that have its DOI or arXiv id. */
+  static async takeInRecords(db: Db, scope: Scope, paperId: string): Promise<void> {
+    const { catalogued, doi, arxivId } = (await papers(db).findOne({ _id: paperId })) ?? {};
+    const named = [...(doi ? [{ doi }] : []), ...(arxivId ? [{ arxivId }] : [])];
+    if (!catalogued || named.length === 0) return;
+    const recordIds = await papers(db).distinct("_id", { importedBy: { $exists: true }, $or: named });
+    if (recordIds.length === 0) return;
+    for (const home of new Set([scope.home, scope.library])) {
+      const records = await loadKnown(db, { ...scope, home }, recordIds);
+      await new Merger(db, { ...scope, home }, records).settle(paperId);
+    }
+  }
+
   /** By its id, or the id of a record that it has taken in. */
   get(paperId: string): Known | undefined {
     return this.#byId.get(paperId) ?? this.#byId.values().find(({ keys }) => keys.includes(paperId));
@@ -66,7 +79,7 @@ export class Merger {
     if (from.from !== "catalogue" && from.keys.length === 1 && !(await holdings(db).findOne({ paperId: from.paperId })))
       await papers(db).deleteOne({ _id: from.paperId });
     this.#byId.delete(from.paperId);
-    this.#remember((await loadKnown(db, this.#scope, paperId))[0] ?? into);
+    this.#remember((await loadKnown(db, this.#scope, [paperId]))[0] ?? into);
   }
 
   /** A record gives way to the catalogue's paper, which takes its id as a key, so notes and threads still find it. */
@@ -82,7 +95,7 @@ export class Merger {
     { sameAs, accepts }: { sameAs?: Known | undefined; accepts?: (known: Known) => boolean } = {},
   ): Promise<Settled> {
     return this.#inTurn(async () => {
-      const [newcomer] = await loadKnown(this.#db, this.#scope, paperId);
+      const [newcomer] = await loadKnown(this.#db, this.#scope, [paperId]);
       if (!newcomer) return { paperId: sameAs?.paperId ?? paperId };
       const wasHere = this.#byId.has(paperId);
       const stated = sameAs && sameAs.paperId !== paperId ? { known: sameAs, by: "same" as const } : undefined;

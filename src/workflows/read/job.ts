@@ -14,6 +14,7 @@ import { chatWords } from "../../wording/chat.ts";
 import { libraryWords } from "../../wording/library.ts";
 import { readWords } from "../../wording/read.ts";
 import { answerFrom } from "../converse/answer.ts";
+import { Merger } from "../import/merger.ts";
 import { queueArxivHtml } from "../pictures/arxiv-html.ts";
 import { queueKeyFigure } from "../pictures/key-figure.ts";
 import { postNote } from "../review/post-note.ts";
@@ -64,6 +65,7 @@ async function shelve(turn: Turn, { thread, alsoIn }: Reading, { paperId, file }
   const { home, library, personId } = await turn.scope();
   const acquisition = { paperId, personId, files: file ? [file] : [], thread };
   await Promise.all([...new Set([home, library])].map((owner) => hold(db, owner, acquisition)));
+  await Merger.takeInRecords(db, await turn.scope(), paperId);
   await Promise.all([thread, ...alsoIn].map((place) => focusOn(db, place, paperId)));
   // The asker began the thread, so whoever speaks next is a second person.
   await addSpeaker(db, thread, personId);
