@@ -3,14 +3,14 @@ import { readFile, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { MongoDBSaver } from "@langchain/langgraph-checkpoint-mongodb";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { Turn } from "../../src/chat/turn.ts";
 import { CarrelError } from "../../src/errors.ts";
+import { storePdf } from "../../src/library/files.ts";
 import { mergePeople } from "../../src/library/merge-people.ts";
-import { QUICK } from "../support/carrel.ts";
-import { runCarrel, spawnCarrel, tempFolder } from "../support/cli.ts";
-import { emptyDatabaseUri } from "../support/database.ts";
+import { moves } from "../../src/workflows/survey/steer.ts";
+import { spawnCarrel, tempFolder } from "../support/cli.ts";
+import { runHere } from "../support/cli-here.ts";
 import { startLab, textOf } from "../support/lab.ts";
-import { startModelServer } from "../support/model-server.ts";
-import { startPaperServices } from "../support/paper-services.ts";
 import { quotesIn, sentenceOn, smallPaper, surveyReply } from "../support/scripted-surveyor.ts";
 
 const TOPIC = "lightweight encoders";
@@ -126,6 +126,53 @@ test(
     );
   },
 );
+
+test("in Chinese, it is steered by plain words in its thread, and cancelled at a pause", LONG, async () => {
+  function inChinese(call) {
+    if (call.purpose === "search_plan") return { queries: [TOPIC] };
+    if (call.purpose === "survey_next") return { next: "search", query: "zebras" };
+    if (!/^survey_(section|revise)/.test(call.purpose) || !call.prompt.includes("Write in Chinese"))
+      return surveyReply(call);
+    const sentences = quotesIn(call.prompt).flatMap(({ title, quotes }) => {
+      const { key } = quotes.find(({ text }) => text.includes("90 ms")) ?? {};
+      const said = (ms) => ({ quotes: [key], text: `${title.split(":")[0]} 优化前的延迟为 ${ms} 毫秒。` });
+      return key ? [said(90), said(977)] : [{ quotes: [quotes[0].key], text: "大模型难以在手机上运行。" }];
+    });
+    return { paragraphs: [{ sentences }] };
+  }
+  const { carrel, command, press, say, colleague, rows } = await startLab({ model: inChinese });
+  const [first, second] = await addPapers(carrel.papers, 2);
+  const [extra] = await addPapers(carrel.papers, 1, { topic: "Speech Models" }, 9);
+  const printed = { venue: "Journal of Examples", volume: "12", printedPages: "34-56", published: "2021-05-01" };
+  carrel.papers.addDoi({ doi: "10.1000/x", arxivId: first.id, title: first.title, authors: first.authors, ...printed });
+
+  const list = withButton(await say("帮我写一篇关于轻量级编码器的文献综述", { mention: true }), "开始阅读");
+  const { thread } = list;
+  expect(list.text).toMatch(/2 篇待读论文.*已搜索“lightweight encoders”/s);
+  expect(textOf(await press(list, "添加"))).toContain("添加哪篇");
+  expect(textOf(await say(extra.id, { thread }))).toContain(`3. ${extra.title}`);
+  const number = new RegExp(`(\\d+)\\. ${second.name}`).exec(list.text)[1];
+  expect(textOf(await say(`去掉第${number}篇`, { thread }))).toContain("2 篇待读论文");
+  expect(textOf(await command("cancel", "", { user: colleague }))).toContain("nothing running");
+  expect(textOf(await command("cancel"))).toMatch(/综述 \w+ 已停止/);
+  expect(textOf(await command("cancel"))).toContain("nothing running");
+
+  // The question that this button asks is never answered, and the search for a gap meets an outage.
+  await press(list, "去掉");
+  for (const service of ["openalex", "crossref"]) carrel.papers.fail(service, 503);
+  expect(textOf(await command("survey", "继续"))).toMatch(/OpenAlex、Crossref 没有响应.*提纲/s);
+  const [paused] = await rows("surveys");
+  const runAgain = new Turn(carrel.services, { ...paused.request, id: paused.decision.requestId });
+  await moves.continue(runAgain, paused);
+  expect(await rows("surveys")).toMatchObject([{ status: "waiting", decision: paused.decision }]);
+  const drafted = await say("继续", { thread });
+  expect(textOf(drafted)).toMatch(/1\. 引言（\d 篇论文，\d+ 字）/);
+  const draft = fileEnding(drafted, ".md");
+  expect(draft).toMatch(new RegExp(`${first.name} 优化前的延迟为 90 毫秒<sup>\\\\\\[\\d\\\\\\]</sup>。`));
+  expect(draft).not.toMatch(new RegExp(`977|${second.name}`));
+  expect(sectionOf(draft, "参考文献")).toContain("Journal of Examples, 2021, 12: 34-56");
+  expect(await say("完成", { thread, user: colleague })).toEqual([]);
+});
 
 test("a model that skips steps, loops or writes malformed notes is held to the order", async () => {
   let wish = "write";
@@ -263,9 +310,10 @@ test("with no model it gives a grouped reading list, or a table of extracts, and
   ).toEqual(["## Integer quantisation", "## Weight pruning"]);
   expect(textOf(listed)).toMatch(/Semantic Scholar did not answer[\s\S]*A model would read them in full/);
   expect(carrel.papers.requests.filter(({ service }) => service === "arxiv")).toEqual([]);
-  expect(fileEnding(await command("survey", `${TOPIC} --until table --auto --papers 2`), ".csv")).toContain(
-    "We present",
-  );
+  const table = await command("survey", `${TOPIC} --until table --auto --papers 2`);
+  expect(fileEnding(table, ".csv")).toContain("We present");
+  expect(withButton(table, "Write the draft")).toBeUndefined();
+  expect(textOf(await command("survey", "敦煌壁画的稀疏"))).toMatch(/都不能用于.*小词表，其中没有“敦煌壁画”/);
   for (const [text, fault] of [
     [`${TOPIC} --papers 0`, "2 to 200"],
     [`${TOPIC} --until draft`, "--until draft"],
@@ -279,24 +327,15 @@ test(
   "on the command line a pause says how to go on, a killed run is taken up, and the files are saved",
   LONG,
   async () => {
-    const [papers, model, cwd] = await Promise.all([
-      startPaperServices(),
-      startModelServer({
-        reply: (call) => (call.purpose === "survey_outline" ? new Promise(() => {}) : surveyReply(call)),
-      }),
-      tempFolder(),
-    ]);
-    onTestFinished(() => Promise.all([papers.close(), model.close()]));
-    await addPapers(papers, 2);
-    const env = {
-      ...QUICK,
-      ...papers.env,
-      ...model.env,
-      MONGODB_URI: await emptyDatabaseUri(),
-      CARREL_LEASE_MS: "1500",
-    };
+    const hangs = (call) => (call.purpose === "survey_outline" ? new Promise(() => {}) : surveyReply(call));
+    const [{ carrel }, cwd] = await Promise.all([startLab({ model: hangs }), tempFolder()]);
+    const { model, services } = carrel;
+    // Parsed beforehand, so that no run has to start a parser.
+    for (const { id: name, pdf } of await addPapers(carrel.papers, 2))
+      await storePdf(services, pdf, { name, signal: new AbortController().signal });
+    const env = { ...carrel.environment, CARREL_LEASE_MS: "1500" };
 
-    const paused = await runCarrel(["survey", TOPIC, "--papers", "2"], { env, cwd });
+    const paused = await runHere(["survey", TOPIC, "--papers", "2"], { env, cwd });
     const [, id] = /carrel survey continue (\w+) reads them/.exec(paused.stdout);
     const doomed = spawnCarrel(["survey", "continue", id], { env, cwd });
     await expect.poll(() => callsFor(model, "survey_outline").length, LONG).toBe(1);
@@ -305,7 +344,7 @@ test(
 
     model.reply = surveyReply;
     await writeFile(join(cwd, `survey-${id}.md`), "My own edits");
-    const { lines, status } = await runCarrel(["survey", "continue", "--auto", "--json", "--out", "."], { env, cwd });
+    const { lines, status } = await runHere(["survey", "continue", "--auto"], { env, cwd, json: true, out: cwd });
     expect([status, lines.map(({ stage }) => stage)]).toEqual([0, ["table", "done"]]);
     expect(lines[1].files.map((path) => basename(path))).toEqual(
       ["md", "docx", "tex", "bib"].map((end) => `survey-${id}.${end}`),

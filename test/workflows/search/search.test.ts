@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { Turn } from "../../../src/chat/turn.ts";
 import { findLiterature } from "../../../src/workflows/search/find.ts";
 import { runCarrel, tempFolder } from "../../support/cli.ts";
+import { runHere } from "../../support/cli-here.ts";
 import { emptyDatabaseUri } from "../../support/database.ts";
 import { ARXIV_ID, isNote, startLab, textOf } from "../../support/lab.ts";
 import { startPaperServices } from "../../support/paper-services.ts";
@@ -210,9 +211,9 @@ test.skipIf(!hasShared)("the command line reads the services' recorded responses
     cwd: await tempFolder(),
     env: { ...papers.env, CARREL_RETRY_MS: "5", MONGODB_URI: await emptyDatabaseUri() },
   };
-  const run = (...args) => runCarrel([...args, "--json"], place);
+  const run = (...args) => runHere(args, { ...place, json: true });
 
-  const [{ papers: found, unanswered }] = (await run("search", "attention mechanism")).lines;
+  const [{ papers: found, unanswered }] = (await runCarrel(["search", "attention mechanism", "--json"], place)).lines;
   expect(unanswered).toEqual([]);
   expect(found[0]).toMatchObject({ doi: "10.1016/j.neucom.2021.03.091", venue: "Neurocomputing", citationCount: 3087 });
   expect(found).toContainEqual(expect.objectContaining({ arxivId: "2406.10581", venue: "Information Fusion" }));
