@@ -126,8 +126,10 @@ export async function storeAbstracts(db: Db, given: { fileId: string; document: 
   const fresh = new Map(given.map(({ fileId, document }) => [fileId, document]));
   for (const stored of await files(db).distinct("_id", { _id: { $in: [...fresh.keys()] } })) fresh.delete(stored);
   if (fresh.size === 0) return;
-  const packed = [...fresh].map(async ([fileId, parse]) => ({ name: parseBlob(fileId), bytes: await packJson(parse) }));
-  await writeSmallBlobs(db, await Promise.all(packed));
+  const packed = [];
+  // Each compression that is under way takes megabytes.
+  for (const [fileId, parse] of fresh) packed.push({ name: parseBlob(fileId), bytes: await packJson(parse) });
+  await writeSmallBlobs(db, packed);
   const row = { kind: "abstract" as const, bytes: 0, pages: 1, parserVersion: PARSER_VERSION, storedAt: new Date() };
   await files(db).bulkWrite(
     [...fresh.keys()].map((_id) => ({ updateOne: { filter: { _id }, update: { $setOnInsert: row }, upsert: true } })),
