@@ -21,7 +21,7 @@ const MOST_LABEL_WIDTH = 220;
 const LANE_HEIGHT = 62;
 const AXIS_HEIGHT = 28;
 const LINE_HEIGHT = 17;
-const RADIUS = { least: 2.5, ofOne: 7, most: 22, numbered: 7 };
+const RADIUS = { least: 2.5, ofOne: 7, most: 22, numbered: 6 };
 /** With more, the circles would be too small to read, so years are counted together. */
 const MOST_COLUMNS = 40;
 const MOST_TICKS = 12;

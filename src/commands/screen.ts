@@ -1,6 +1,7 @@
 import type { Turn } from "../chat/turn.ts";
 import { styleCalled } from "../citations/reference-styles.ts";
 import { CarrelError } from "../errors.ts";
+import { countWords } from "../retrieval/terms.ts";
 import { screenFaults } from "../wording/screen-faults.ts";
 import { summaries } from "../wording/summaries.ts";
 import { takeFiles } from "../workflows/import/index.ts";
@@ -26,6 +27,7 @@ import { type ScreenOptions, takeOptions, unquoted } from "./screen-options.ts";
 const MOVE =
   /^(list|status|show|pause|resume|continue|cancel|retry|next|directions|include|exclude|unsure)(?:\s+([0-9a-f]{6})(?=\s|$))?(?:\s+(.*))?$/is;
 const AT_START = ["criteria", "tag", "last-import", "model", "reasoning", "people"] as const;
+const FEWEST_BARE_WORDS = 3;
 const MOST_VOTES = 5000;
 
 /** "3, 12-15". */
@@ -81,6 +83,9 @@ async function steer(turn: Turn, move: string, name: string | undefined, rest: s
 async function wishOf(turn: Turn, input: CommandInput, options: ScreenOptions, text: string): Promise<Wish> {
   const { inputs: files, rest: words } = takeFiles(turn, text, input.files);
   const { criteria = unquoted(words), people, model: name, reasoning: reasoningEffort } = options;
+  // A mistyped `screen statsu` must not send the whole library to the model.
+  if (!options.criteria && files.length === 0 && countWords(words) < FEWEST_BARE_WORDS)
+    throw new CarrelError("no_criteria", screenFaults.needsCriteria(turn.commandLine("screen")));
   if (options.criteria && words) throw new CarrelError("bad_option", screenFaults.strayWords(words));
   if ((name || reasoningEffort) && (people || !turn.services.models.writer))
     throw new CarrelError("bad_option", screenFaults.noModelToChoose);

@@ -20,8 +20,8 @@ export const screenFaults = {
     zh: `--${option} 只能在开始筛选时指定。`,
   }),
   strayWords: (words: string): Phrase => ({
-    en: `I don't know what to do with “${words}”. Put the criteria in quotes after --criteria, and attach any files.`,
-    zh: `不清楚“${words}”指什么。请把筛选标准加上引号写在 --criteria 后面，文件请作为附件发送。`,
+    en: `“${words}” is no file or folder that I can find. If it belongs to the criteria, put it inside their quotes.`,
+    zh: `找不到名为“${words}”的文件或文件夹。如果它是筛选标准的一部分，请写在引号内。`,
   }),
   noModelToChoose: {
     en: "--model and --reasoning need a model server. Set OPENAI_API_KEY or OPENAI_BASE_URL, and leave out --people.",

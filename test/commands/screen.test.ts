@@ -41,6 +41,7 @@ test("a shelf is screened, its directions are approved, and a vote overrides the
   const given = [...records(12), madeUpRecord(12, "Perhaps ")];
   const lab = await startShelf(given);
   expect(textOf(await lab.screen(`${CRITERIA} --dry-run`))).toMatch(/13 articles to screen.*up to [\d,]+ model tokens/);
+  expect(textOf(await lab.screen("statsu"))).toContain("Say what you are looking for");
   expect([lab.carrel.model.calls, await lab.rows("screenRuns")]).toEqual([[], []]);
 
   const first = await lab.screen(CRITERIA);

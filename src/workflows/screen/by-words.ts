@@ -46,11 +46,12 @@ function keywordsOf(source: Source): string[] {
     .slice(0, MOST_KEYWORDS);
 }
 
+export const sharedTerms = (wanted: string, text: string): number =>
+  new Set(subjectTerms(wanted)).intersection(new Set(termsOf(text))).size;
+
 /** How much of `wanted` a text has, from 0 to 1. */
-export function shareOfTerms(wanted: string, text: string): number {
-  const terms = new Set(subjectTerms(wanted));
-  return terms.intersection(new Set(termsOf(text))).size / Math.max(1, terms.size);
-}
+export const shareOfTerms = (wanted: string, text: string): number =>
+  sharedTerms(wanted, text) / Math.max(1, new Set(subjectTerms(wanted)).size);
 
 export function entryByWords(source: Source, criteria: string): Entry {
   const wanted = new Set(subjectTerms(criteria));

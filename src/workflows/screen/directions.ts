@@ -100,6 +100,7 @@ export async function proposeDirections(desk: Desk, included: Article[]): Promis
   turn.signal.throwIfAborted();
   await updateRun(turn.services.db, run, {
     directions: byModel.length > 0 ? byModel : proposeByWords(seen, run.criteria),
+    isApproved: false,
     directionsBy: byModel.length > 0 ? "model" : "words",
     directionsFrom: seen.flatMap(({ file }) => (file?.guard ? file.fileId : [])),
   });

@@ -14,6 +14,7 @@ import { clearOwnFiles, type Desk, OneDone } from "./desk.ts";
 import { keyOfDirections, proposeDirections, readDirections } from "./directions.ts";
 import { estimatePapers, estimateWords } from "./estimate.ts";
 import { listArticles } from "./inputs.ts";
+import { sweepAfterErasure } from "./keeping.ts";
 import { startMeter } from "./progress.ts";
 import { type Article, articlesOf } from "./reach.ts";
 import { leftToRead, roundOne } from "./round-one.ts";
@@ -120,7 +121,12 @@ async function work(asked: Turn, run: Run, { once = false, send = false }: Manne
   const meter = startMeter(asked, run, envelope.key);
   const turn = new Turn(services, request, AbortSignal.any([asked.signal, meter.signal]));
   const desk = { turn, run, meter, once };
-  const load = async () => articlesOf(db, await turn.scope(), run);
+  const seen = new Set<string>();
+  const load = async (): Promise<Article[]> => {
+    const articles = await articlesOf(db, await turn.scope(), run);
+    for (const { _id } of articles) seen.add(_id);
+    return articles;
+  };
   let status: Run["status"] = "paused";
   try {
     try {
@@ -134,11 +140,14 @@ async function work(asked: Turn, run: Run, { once = false, send = false }: Manne
     if (!meter.signal.aborted) throw error;
   } finally {
     await meter.close();
+    await sweepAfterErasure(db, run, [...seen]);
   }
   const ended = { $set: { status }, $unset: { worker: true, progress: true } } as const;
   const { matchedCount } = await runs(db).updateOne({ _id: run._id, worker: request.id }, ended);
   if (request.place.platform === "terminal" && matchedCount > 0) return;
-  await outbox.show(envelope, notice(asked.say(matchedCount > 0 ? progressWords.finished : progressWords.relieved)));
+  const isPaused = matchedCount === 0 && (await runs(db).findOne({ _id: run._id, status: "paused" }));
+  const stopped = isPaused ? progressWords.interrupted(asked.commandLine("screen"), run.name) : progressWords.relieved;
+  await outbox.show(envelope, notice(asked.say(matchedCount > 0 ? progressWords.finished : stopped)));
 }
 
 /** It ends whenever people must decide, so waiting for them holds no worker. */

@@ -2,7 +2,7 @@ import type { Db } from "mongodb";
 import type { PersonalData } from "../../commands/command.ts";
 import { libraryOf } from "../../library/scope.ts";
 import { forgetModelReplies } from "../../models/models.ts";
-import { replyIds, rows, runs, texts } from "./store.ts";
+import { type Run, replyIds, rows, runs, texts } from "./store.ts";
 import { verdictOf } from "./verdicts.ts";
 
 /**
@@ -23,6 +23,14 @@ export async function eraseFileFromRuns(db: Db, fileId: string): Promise<void> {
     await runs(db).updateOne({ _id, directionsFrom: fileId }, { $set: { isApproved: false }, $unset: unnamed });
     await rows(db).deleteOne({ _id: row._id });
   }
+}
+
+/** A worker learns of an erasure only at its next beat, and may have stored the erased words again by then. */
+export async function sweepAfterErasure(db: Db, run: Run, rowIds: string[]): Promise<void> {
+  if ((await rows(db).countDocuments({ _id: { $in: rowIds } })) === rowIds.length) return;
+  await forgetModelReplies(db, replyIds(run));
+  await texts(db).deleteMany({ runId: run._id });
+  await runs(db).updateOne({ _id: run._id }, { $unset: { report: true } });
 }
 
 export async function moveRuns(db: Db, fromId: string, personId: string): Promise<void> {
