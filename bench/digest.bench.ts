@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { learnInterest } from "../src/digests/selection/rank.ts";
 import { textToEmbed } from "../src/ranking/features.ts";
 import { Space } from "../src/ranking/space.ts";
+import { plainText } from "../src/sources/plain-text.ts";
 import sentences from "./data/category-sentences.json" with { type: "json" };
 import { timeSubscriptions } from "./support/digest-scale.ts";
 import { draws } from "./support/draws.ts";
@@ -17,8 +18,13 @@ const LIKED = 10;
 const TRAINING_DAYS = 3;
 const UNTAUGHT = { id: "reader", name: "", examples: [], authors: [], excluded: [], liked: [], read: [], disliked: [] };
 
-/** The ranker gets the text alone. Labels stay in the rows. */
-const paperOf = ({ id, title, abstract, authors }) => ({ id, title, abstract, authors });
+/** The ranker gets the text alone, as it would from the feed. Labels stay in the rows. */
+const paperOf = ({ id, title, abstract, authors }) => ({
+  id,
+  title: plainText(title),
+  abstract: plainText(abstract),
+  authors,
+});
 
 async function pointsOf(papers, model) {
   const space = await Space.of(papers);

@@ -2,15 +2,17 @@ import { code, context, list, paragraph, prose } from "../chat/cards.ts";
 import type { Turn } from "../chat/turn.ts";
 import { closest } from "../digests/closest.ts";
 import { startPreview } from "../digests/delivery/preview.ts";
+import { libraryExamples } from "../digests/delivery/taste.ts";
 import { addInterest, editInterest, removeInterest } from "../digests/interests.ts";
-import { type OptionName, optionNamed, readOptions, SETTING_NAMES } from "../digests/options.ts";
+import { categoryNamed, type OptionName, optionNamed, readOptions, SETTING_NAMES } from "../digests/options.ts";
 import { overviewCard, statusCard } from "../digests/overview.ts";
 import { readSettings } from "../digests/read-settings.ts";
 import { changeSubscription, freshStart, subscriptionHere } from "../digests/subscribe.ts";
-import { findSubscription, getsDeliveries } from "../digests/subscriptions.ts";
+import { findSubscription, getsDeliveries, type Subscription } from "../digests/subscriptions.ts";
 import { CarrelError } from "../errors.ts";
 import { digestWords } from "../wording/digest.ts";
 import { digestFaults } from "../wording/digest-faults.ts";
+import type { Phrase } from "../wording/phrase.ts";
 import { summaries } from "../wording/summaries.ts";
 import type { Command } from "./command.ts";
 
@@ -34,10 +36,20 @@ const show: Subcommand = async (turn) => {
   return turn.reply({ blocks: words.map((one) => paragraph(...prose(turn.say(one)))), result: { subscription: null } });
 };
 
+/** A mistyped tag would otherwise pass unnoticed. */
+async function emptyLibraryHint(turn: Turn, subscription: Subscription): Promise<Phrase | undefined> {
+  for (const interest of subscription.interests) {
+    if (interest.library && (await libraryExamples(turn.services.db, subscription, interest)).length === 0)
+      return digestWords.noExamplesYet(interest.name);
+  }
+  return undefined;
+}
+
 const add: Subcommand = async (turn, text) => {
   const subscription = await addInterest(turn, text);
   const isFirst = subscription.interests.length === 1 && getsDeliveries(subscription.place);
-  const hint = isFirst ? digestWords.firstSteps(turn.commandLine("digest")) : undefined;
+  const firstSteps = isFirst ? digestWords.firstSteps(turn.commandLine("digest")) : undefined;
+  const hint = (await emptyLibraryHint(turn, subscription)) ?? firstSteps;
   return turn.reply(overviewCard(turn, subscription, digestWords.added, hint));
 };
 
@@ -55,8 +67,10 @@ const set: Subcommand = async (turn, text) => {
   );
 };
 
-const edit: Subcommand = async (turn, text) =>
-  turn.reply(overviewCard(turn, await editInterest(turn, text), digestWords.saved));
+const edit: Subcommand = async (turn, text) => {
+  const subscription = await editInterest(turn, text);
+  return turn.reply(overviewCard(turn, subscription, digestWords.saved, await emptyLibraryHint(turn, subscription)));
+};
 
 const remove: Subcommand = async (turn, text) => {
   const subscription = await removeInterest(turn, text);
@@ -91,9 +105,17 @@ const needingDigest =
     return subcommand(turn, text);
   };
 
+/** "pause 2" hopes for one interest or for two weeks, and would get neither. */
+const takingNothing =
+  (name: string, subcommand: Subcommand): Subcommand =>
+  (turn, text) => {
+    if (/^(all|全部)?$/i.test(text)) return subcommand(turn, text);
+    throw new CarrelError("bad_choice", digestFaults.wholeDigest(name, turn.commandLine("digest")));
+  };
+
 const SUBCOMMANDS = new Map<string, Subcommand>([
   ...Object.entries({ add, list: show, now: startPreview, status, help }),
-  ...Object.entries({ edit, set, remove, pause, resume, roundup }).map(
+  ...Object.entries({ edit, set, remove, pause: takingNothing("pause", pause), resume, roundup }).map(
     ([name, subcommand]) => [name, needingDigest(subcommand)] as const,
   ),
 ]);
@@ -115,6 +137,12 @@ function subcommandIn(text: string): { word: string; rest: string; subcommand: S
   return { word, rest, subcommand: SUBCOMMANDS.get(SYNONYMS.get(word.toLowerCase()) ?? word.toLowerCase()) };
 }
 
+function actionsMeant(word: string, digest: string): string[] {
+  const [category, option] = [categoryNamed(word), optionNamed(word)];
+  if (category) return [`${digest} add ${category} …`];
+  return option ? [`${digest} edit 1 ${option}: …`] : closest(word, [...SUBCOMMANDS.keys()]);
+}
+
 export const digest: Command = {
   name: "digest",
   summary: summaries.digest,
@@ -124,7 +152,7 @@ export const digest: Command = {
   run(turn, { text }) {
     const { word, rest, subcommand } = subcommandIn(text);
     if (subcommand) return subcommand(turn, rest);
-    const near = closest(word, [...SUBCOMMANDS.keys()]);
-    throw new CarrelError("unknown_action", digestFaults.unknownAction(word, near, turn.commandLine("digest")));
+    const line = turn.commandLine("digest");
+    throw new CarrelError("unknown_action", digestFaults.unknownAction(word, actionsMeant(word, line), line));
   },
 };

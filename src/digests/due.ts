@@ -1,5 +1,6 @@
 import { textToEmbed } from "../ranking/features.ts";
 import type { Services } from "../services.ts";
+import { NO_MODEL } from "../settings/local-models.ts";
 import { type Job, PRIORITY } from "../storage/job.ts";
 import { BACKGROUND } from "../storage/queue.ts";
 import { dailyDigestJob } from "./delivery/daily.ts";
@@ -32,9 +33,11 @@ export const collectFeedJob: Job<Services, { category: string }> = {
   name: "digest.feed",
   concurrency: () => 1,
   async run(services, { category }, { signal }) {
-    const day = (await freshFeeds(services, [category], signal))[0]?.through;
+    const [feed] = await freshFeeds(services, [category], signal);
+    if (!feed?.through || !feed.announced || services.settings.CARREL_EMBEDDING_MODEL === NO_MODEL) return undefined;
+    const day = feed.through;
     const options = { key: `${category} ${day}`, tags: [BACKGROUND], priority: PRIORITY.bulk };
-    if (day) await services.queue.enqueue(embedListingsJob, { category, day }, options);
+    await services.queue.enqueue(embedListingsJob, { category, day }, options);
     return undefined;
   },
   giveUp: async ({ log }, { category }, error) => log.error({ category, err: error }, "a feed could not be collected"),

@@ -7,7 +7,7 @@ import { type Options, optionNamed, readOptions, splitCategories, unquoted } fro
 import { changedInterest, defaultName } from "./read-interest.ts";
 import { readSettings } from "./read-settings.ts";
 import { changeSubscription, freshStart } from "./subscribe.ts";
-import type { StoredInterest, Subscription } from "./subscriptions.ts";
+import { categoriesOf, type StoredInterest, type Subscription } from "./subscriptions.ts";
 
 const MOST_INTERESTS = 12;
 
@@ -27,6 +27,12 @@ function interestNamed({ interests }: Subscription, typed: string): StoredIntere
 function checkName(turn: Turn, { interests }: Subscription, { id, name }: StoredInterest): void {
   if (interests.some((other) => other.id !== id && folded(other.name) === folded(name)))
     throw new CarrelError("name_taken", digestFaults.nameTaken(name, turn.commandLine("digest")));
+}
+
+/** A new category starts from today, unless one still awaits its first digest, whose days would then be lost. */
+function startOfNewCategories(turn: Turn, current: Subscription): Pick<Subscription, "since"> {
+  const allBegun = categoriesOf(current).every((one) => current.cursors.some(({ category }) => category === one));
+  return { since: allBegun ? announcementDay(turn.services.now()) : current.since };
 }
 
 /** What follows the categories is the sentence, but for any ids and links in it, which are examples. */
@@ -65,8 +71,7 @@ export function addInterest(turn: Turn, text: string): Promise<Subscription> {
     const described = await changedInterest(turn, empty, options);
     const interest = { ...described, name: described.name || defaultName(described) };
     checkName(turn, current, interest);
-    const start =
-      current.interests.length > 0 ? { since: announcementDay(turn.services.now()) } : await freshStart(turn);
+    const start = current.interests.length > 0 ? startOfNewCategories(turn, current) : await freshStart(turn);
     return { ...start, ...settings, interests: [...current.interests, interest] };
   });
 }
@@ -82,7 +87,7 @@ export function editInterest(turn: Turn, text: string): Promise<Subscription> {
     if (options.name === undefined && before.name === defaultName(before)) after.name = defaultName(after);
     checkName(turn, current, after);
     const interests = current.interests.map((interest) => (interest === before ? after : interest));
-    return { ...settings, interests, since: announcementDay(turn.services.now()) };
+    return { ...settings, interests, ...startOfNewCategories(turn, current) };
   });
 }
 

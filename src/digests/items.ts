@@ -58,3 +58,9 @@ export const votes = defineCollection<Vote>("digestVotes", [
   { key: { channel: 1, at: -1 } },
   { key: { personId: 1 } },
 ]);
+
+/** Of one person's 👍 and 👎 on the same paper, the later stands. */
+export function standingVotes(latestFirst: Vote[]): Vote[] {
+  const opinions = Map.groupBy(latestFirst, ({ itemId, personId, kind }) => `${itemId} ${personId} ${kind === "read"}`);
+  return [...opinions.values()].flatMap((group) => group.slice(0, 1));
+}

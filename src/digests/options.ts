@@ -74,7 +74,7 @@ export function listIn(value: string): string[] {
   return isNone(value) ? [] : [...new Set(parts.map(unquoted).filter(Boolean))];
 }
 
-const categoryNamed = (word: string): string | undefined =>
+export const categoryNamed = (word: string): string | undefined =>
   CATEGORIES.find((category) => category.toLowerCase() === word.toLowerCase());
 
 export function readCategories(value: string): string[] {

@@ -20,10 +20,11 @@ function interestLine(turn: Turn, interest: StoredInterest, index: number): Bloc
     sentence && sentence !== name && `“${sentence}”`,
     titles.length > 0 && digestWords.like(titles),
     library && digestWords.fromLibrary(library),
-    authors.length > 0 && digestWords.follows(authors),
+    authors.length > 0 && name !== authors.join(", ") && digestWords.follows(authors),
     excluded.length > 0 && digestWords.excludes(excluded),
   ];
-  return paragraph(bold(`${index + 1}. ${name}`), ...details.flatMap((one) => (one ? ` · ${turn.say(one)}` : [])));
+  const heading = name === authors.join(", ") ? turn.say(digestWords.byAuthors(authors)) : name;
+  return paragraph(bold(`${index + 1}. ${heading}`), ...details.flatMap((one) => (one ? ` · ${turn.say(one)}` : [])));
 }
 
 function whenNext(turn: Turn, { place, paused, nextAt, zone }: Subscription): Phrase {

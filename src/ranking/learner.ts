@@ -1,6 +1,5 @@
-import { dot } from "../models/encoders/vectors.ts";
 import type { Point, Space } from "./space.ts";
-import { addDense, addSparse, sparseDot } from "./sparse.ts";
+import { addDense, addSparse, denseDot, sparseDot } from "./sparse.ts";
 
 export interface Example {
   point: Point;
@@ -29,6 +28,7 @@ const CHANCE = 1.5;
 /** Among fewer unrated texts, the words of any one of them would pass for common. */
 const FEWEST_FOR_RARITY = 100;
 const LEAST_SPREAD = 0.1;
+const MOST_MEANS_KEPT = 32;
 
 interface Mean {
   terms: Float32Array;
@@ -55,6 +55,24 @@ function meanOf(space: Space, examples: Example[]): Mean {
   return mean;
 }
 
+const recentMeans = new WeakMap<Space, { unrated: readonly Point[]; usual: Mean }[]>();
+
+/** Most lessons share their unrated texts with another: those of one review, or of one morning's listing. */
+function usualAmong(space: Space, unrated: readonly Point[]): Mean {
+  const recent = recentMeans.get(space) ?? [];
+  const isSame = (points: readonly Point[]) =>
+    points.length === unrated.length && points.every((point, at) => point === unrated[at]);
+  const known = recent.find((one) => isSame(one.unrated));
+  if (known) return known.usual;
+  const usual = meanOf(
+    space,
+    unrated.map((point) => ({ point, weight: 1 })),
+  );
+  if (unrated.length < FEWEST_FOR_RARITY) addDense(usual.terms, usual.terms, unrated.length / FEWEST_FOR_RARITY - 1);
+  recentMeans.set(space, [{ unrated: [...unrated], usual }, ...recent].slice(0, MOST_MEANS_KEPT));
+  return usual;
+}
+
 /** A term counts by its share in the divergence from the usual: much if it is common here and rare elsewhere. */
 function addTellingTerms(sum: Float32Array, mean: Float32Array, usual: Float32Array, times: number): void {
   for (let column = 0; column < mean.length; column++) {
@@ -77,17 +95,13 @@ function beyondChance(mean: Float32Array, usual: Float32Array, examples: Example
  * the unwanted. It needs no iteration and no order of votes, and with few votes it ranks better than a fitted one.
  */
 export function train(space: Space, { wanted, unwanted, unrated }: Lesson): Scorer {
-  const usual = meanOf(
-    space,
-    unrated.map((point) => ({ point, weight: 1 })),
-  );
-  if (unrated.length < FEWEST_FOR_RARITY) addDense(usual.terms, usual.terms, unrated.length / FEWEST_FOR_RARITY - 1);
+  const usual = usualAmong(space, unrated);
   const terms = new Float32Array(space.width);
   const topics = new Float32Array(usual.topics.length);
   const traits = new Float32Array(usual.traits.length);
   const meaning = new Float32Array(usual.vector.length);
   // Some embedders put all texts close together. Measuring in their own spread suits any.
-  const meaningShare = SHARES.meaning / Math.max(LEAST_SPREAD, 1 - dot(usual.vector, usual.vector));
+  const meaningShare = SHARES.meaning / Math.max(LEAST_SPREAD, 1 - denseDot(usual.vector, usual.vector));
   for (const [examples, pull] of [
     [wanted, 1],
     [unwanted, -UNWANTED_PULL],
@@ -103,7 +117,7 @@ export function train(space: Space, { wanted, unwanted, unrated }: Lesson): Scor
   }
   return (point) =>
     sparseDot(point.terms, terms) +
-    dot(topics, point.topics) +
-    dot(traits, point.traits) +
-    (point.vector ? dot(meaning, point.vector) : 0);
+    denseDot(topics, point.topics) +
+    denseDot(traits, point.traits) +
+    (point.vector ? denseDot(meaning, point.vector) : 0);
 }

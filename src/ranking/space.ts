@@ -1,8 +1,8 @@
 import { setImmediate as giveWay } from "node:timers/promises";
 import { unitVector } from "../models/encoders/vectors.ts";
 import { countTerms, isPair, type TermCounts, type Text } from "./features.ts";
-import { addSparse, type Sparse, sparseDot } from "./sparse.ts";
-import { amongTopics, findTopics } from "./topics.ts";
+import type { Sparse } from "./sparse.ts";
+import { amongTopics, findTopics, type Topics } from "./topics.ts";
 import { traitsAmong } from "./traits.ts";
 
 /** A text as the learner sees it. */
@@ -31,7 +31,7 @@ export class Space {
   readonly points: Point[] = [];
   readonly #columnOf = new Map<number, number>();
   readonly #rarity: number[] = [];
-  #topics: Float32Array[] = [];
+  #topics: Topics = new Float32Array(0);
   #traitsOf = traitsAmong([]);
 
   private constructor() {}
@@ -66,26 +66,17 @@ export class Space {
     return this.#pointOf(text);
   }
 
-  /** How many of their terms others share with a point, from 0 to 1. */
-  likenessTo({ terms }: Point): (other: Point) => number {
-    const dense = new Float32Array(this.width);
-    addSparse(dense, terms, 1);
-    return (other) => sparseDot(other.terms, dense);
-  }
-
   #pointOf(text: Text, terms = this.#weigh(text)): Point {
     return { terms, topics: amongTopics(terms, this.#topics), traits: this.#traitsOf(text) };
   }
 
   #weigh(text: Text): Sparse {
-    const columns: number[] = [];
-    const values: number[] = [];
+    const weights = new Map<number, number>();
     for (const [term, count] of countTerms(text)) {
       const column = this.#columnOf.get(term);
-      if (column === undefined) continue;
-      columns.push(column);
-      values.push((1 + Math.log(count)) * (this.#rarity[column] ?? 0));
+      if (column !== undefined) weights.set(column, (1 + Math.log(count)) * (this.#rarity[column] ?? 0));
     }
-    return { columns: Int32Array.from(columns), values: unitVector(values) };
+    const columns = new Int32Array([...weights.keys()]).sort();
+    return { columns, values: unitVector([...columns].map((column) => weights.get(column) ?? 0)) };
   }
 }

@@ -1,12 +1,13 @@
 import { setImmediate as giveWay } from "node:timers/promises";
-import { dot, unitVector } from "../models/encoders/vectors.ts";
-import { addDense, type Sparse } from "./sparse.ts";
+import { unitVector } from "../models/encoders/vectors.ts";
+import { principalAxes } from "./axes.ts";
+import { addDense, addRows, byColumn, denseDot, type Sparse } from "./sparse.ts";
 
 /** A text is placed among a few broad topics, then among ever more and narrower ones. */
 const LEVELS = [8, 32, 128];
 /** The first that is found is only what all the texts have in common. */
 const SOUGHT = Math.max(...LEVELS) + 1;
-const ROUNDS = 6;
+const ROUNDS = 5;
 
 /** The same on every run, so that every process finds the same topics. */
 function noise(length: number, seed: number): Float32Array {
@@ -20,22 +21,44 @@ function noise(length: number, seed: number): Float32Array {
 function orthonormal(vectors: Float32Array[]): Float32Array[] {
   const done: Float32Array[] = [];
   for (const vector of vectors) {
-    for (const earlier of done) addDense(vector, earlier, -dot(vector, earlier));
+    for (const earlier of done) addDense(vector, earlier, -denseDot(vector, earlier));
     done.push(unitVector(vector));
   }
   return done;
 }
 
-const transposed = (vectors: Float32Array[]): Float32Array[] =>
-  Array.from(vectors[0] ?? [], (_, at) => new Float32Array(vectors.length).map((_, row) => vectors[row]?.[at] ?? 0));
+/** A row for each text or term, with its weight in every topic. Keeping those together keeps them in the cache. */
+export type Topics = Float32Array;
 
-/** Each term's weight in every topic. Keeping a term's weights together keeps the inner loops in the cache. */
-export type Topics = Float32Array[];
+function joined(byTopic: Float32Array[]): Topics {
+  const matrix = new Float32Array((byTopic[0]?.length ?? 0) * SOUGHT);
+  for (const [topic, weights] of byTopic.entries())
+    for (let row = 0; row < weights.length; row++) matrix[row * SOUGHT + topic] = weights[row] as number;
+  return matrix;
+}
 
-function sharesOf({ columns, values }: Sparse, topics: Topics): Float32Array {
-  const shares = new Float32Array(SOUGHT);
-  for (let at = 0; at < columns.length; at++) addDense(shares, topics[columns[at] ?? 0] ?? shares, values[at] ?? 0);
-  return shares;
+function split(matrix: Topics): Float32Array[] {
+  return Array.from({ length: SOUGHT }, (_, topic) => {
+    const weights = new Float32Array(matrix.length / SOUGHT);
+    for (let row = 0; row < weights.length; row++) weights[row] = matrix[row * SOUGHT + topic] as number;
+    return weights;
+  });
+}
+
+function multiply(rows: readonly Sparse[], matrix: Topics, product: Topics): Topics {
+  product.fill(0);
+  for (const [at, row] of rows.entries()) addRows(product.subarray(at * SOUGHT, (at + 1) * SOUGHT), row, matrix);
+  return product;
+}
+
+/** Iteration soon finds the topics' span, but is slow to tell neighbours apart. A Rayleigh-Ritz step does that. */
+function broadestFirst(basis: Float32Array[], images: Float32Array[]): Float32Array[] {
+  const covariance = basis.map((vector) => Float32Array.from(images, (image) => denseDot(vector, image)));
+  return principalAxes(covariance).map((axis) => {
+    const topic = new Float32Array(basis[0]?.length ?? 0);
+    for (const [at, vector] of basis.entries()) addDense(topic, vector, axis[at] ?? 0);
+    return topic;
+  });
 }
 
 /**
@@ -43,33 +66,31 @@ function sharesOf({ columns, values }: Sparse, topics: Topics): Float32Array {
  * Through them, a few liked papers speak for words that they never use.
  */
 export async function findTopics(rows: readonly Sparse[], width: number): Promise<Topics> {
-  const topics = Array.from({ length: width }, () => new Float32Array(SOUGHT));
-  function gather(byTopic: Float32Array[]): void {
-    for (const weights of topics) weights.fill(0);
-    for (const [row, shares] of transposed(byTopic).entries()) {
-      const { columns, values } = rows[row] ?? { columns: [], values: [] };
-      for (let at = 0; at < columns.length; at++) addDense(topics[columns[at] ?? 0] ?? shares, shares, values[at] ?? 0);
-    }
-  }
-  gather(Array.from({ length: SOUGHT }, (_, seed) => noise(rows.length, seed)));
-  for (let round = 0; round < ROUNDS; round++) {
+  const terms = byColumn(rows, width);
+  const topics = new Float32Array(width * SOUGHT);
+  async function throughTerms(byTopic: Float32Array[]): Promise<Float32Array[]> {
+    const ofTexts = joined(byTopic);
     await giveWay();
-    const byTopic = orthonormal(transposed(rows.map((row) => sharesOf(row, topics))));
+    multiply(terms, ofTexts, topics);
     await giveWay();
-    gather(byTopic);
+    return split(multiply(rows, topics, ofTexts));
   }
-  const squares = new Float32Array(SOUGHT);
-  for (const weights of topics)
-    for (let at = 0; at < SOUGHT; at++) squares[at] = (squares[at] ?? 0) + (weights[at] ?? 0) ** 2;
+  let basis = Array.from({ length: SOUGHT }, (_, seed) => noise(rows.length, seed));
+  for (let round = 0; round < ROUNDS; round++) basis = orthonormal(await throughTerms(basis));
+  multiply(terms, joined(broadestFirst(basis, await throughTerms(basis))), topics);
+  const squares = new Float64Array(SOUGHT);
+  for (let start = 0; start < topics.length; start += SOUGHT)
+    for (let at = 0; at < SOUGHT; at++) squares[at] = (squares[at] as number) + (topics[start + at] as number) ** 2;
   const lengths = squares.map((square) => Math.sqrt(square) || 1);
-  for (const weights of topics)
-    for (let at = 0; at < SOUGHT; at++) weights[at] = (weights[at] ?? 0) / (lengths[at] ?? 1);
+  for (let start = 0; start < topics.length; start += SOUGHT)
+    for (let at = 0; at < SOUGHT; at++) topics[start + at] = (topics[start + at] as number) / (lengths[at] as number);
   return topics;
 }
 
 /** Of length 1, or empty when there are no topics. */
 export function amongTopics(row: Sparse, topics: Topics): Float32Array {
   if (topics.length === 0) return new Float32Array(0);
-  const shares = sharesOf(row, topics);
+  const shares = new Float32Array(SOUGHT);
+  addRows(shares, row, topics);
   return unitVector(LEVELS.flatMap((level) => Array.from(unitVector(shares.subarray(1, level + 1)))));
 }

@@ -15,7 +15,7 @@ export const deliveryWords = {
     zh: `从 ${categories.join("、")} 的 ${considered} 篇中选出 ${picked} 篇 · ${spanOf(days, "zh")}`,
   }),
   howToReact: (emoji: string[], votes: number): Phrase => ({
-    en: `${emojiNames(emoji).join(" ")} or Read gets notes in the paper's thread${votes > 1 ? `, once ${votes} people ask` : ""}. 👍 and 👎 tune the picks.`,
+    en: `React with ${emojiNames(emoji).join(" or ")}, or press Read, for a note in the paper's thread${votes > 1 ? ` once ${votes} people ask` : ""}. 👍 and 👎 tune the picks.`,
     zh: `${votes > 1 ? `满 ${votes} 人` : ""}回应 ${emojiNames(emoji).join(" ")} 或点按钮，笔记就会发到该论文的讨论串。👍 和 👎 可调整推荐。`,
   }),
   lacking: (categories: string[]): Phrase => ({
@@ -40,14 +40,15 @@ export const deliveryWords = {
     zh: "这些分类下，arXiv 暂无尚未推荐过的新论文。",
   },
   noneMatched: {
-    en: "None of the new papers got past the excluded words.",
-    zh: "新论文都含有排除词，没有可推荐的。",
+    en: "No new paper fits: each has an excluded word, or is by none of the authors followed here.",
+    zh: "没有合适的新论文：它们或含有排除词，或不是所关注作者的。",
   },
   asking: (have: number, needed: number): Phrase => ({
     en: `${have} of ${needed} votes for a read`,
     zh: `精读已有 ${have} 票，需 ${needed} 票`,
   }),
-  requested: { en: "Read requested: see the thread", zh: "已请求精读，见讨论串" },
+  requested: { en: "Read requested: the note will be in the thread", zh: "已请求精读，笔记将发到讨论串" },
+  read: { en: "Read: the note is in the thread", zh: "已精读，笔记见讨论串" },
   readDone: {
     en: "The note is ready, and the paper is in your library. Ask about it here.",
     zh: "笔记已写好，论文已加入你的文库。可以在这里提问。",

@@ -37,6 +37,10 @@ export const digestFaults = {
       { en: `\`${digest}\` has no "${quoted(word)}".`, zh: `\`${digest}\` 没有“${quoted(word)}”这个操作。` },
       suggest(near, { en: `\`${digest} help\` lists what it does.`, zh: `\`${digest} help\` 可列出全部用法。` }),
     ),
+  wholeDigest: (action: string, digest: string): Phrase => ({
+    en: `\`${digest} ${action}\` acts on the whole digest, and takes nothing after it. \`${digest} remove\` drops one interest.`,
+    zh: `\`${digest} ${action}\` 作用于整个每日推荐，后面不带参数。要去掉某个兴趣，请用 \`${digest} remove\`。`,
+  }),
   noCategory: (digest: string): Phrase => ({
     en: `Name an arXiv category first, as in \`${digest} add cs.CL "efficient long-context inference"\`.`,
     zh: `请先写出 arXiv 分类，例如 \`${digest} add cs.CL "高效的长上下文推理"\`。`,
@@ -61,8 +65,8 @@ export const digestFaults = {
     zh: `请说明要改什么，例如 \`${digest} edit 1 exclude: survey, benchmark\`。`,
   }),
   whatToSet: (digest: string): Phrase => ({
-    en: `I can set time, zone, days, size, votes and emoji, as in \`${digest} set time: 8:30 zone: Europe/Berlin\`.`,
-    zh: `可设置 time、zone、days、size、votes 和 emoji，例如 \`${digest} set time: 8:30 zone: Asia/Shanghai\`。`,
+    en: `I can set time, zone, days, size, votes and emoji, as in \`${digest} set time: 8:30 zone: Europe/Berlin\`. \`${digest} edit\` changes an interest.`,
+    zh: `可设置 time、zone、days、size、votes 和 emoji，例如 \`${digest} set time: 8:30 zone: Asia/Shanghai\`。修改兴趣请用 \`${digest} edit\`。`,
   }),
   onOrOff: (line: string): Phrase => ({
     en: `Type \`${line} on\` or \`${line} off\`.`,

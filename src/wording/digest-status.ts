@@ -4,15 +4,21 @@ import { count, type Phrase } from "./phrase.ts";
 const outcomes = (papers: number) => ({
   sent: { en: `sent ${count(papers, "paper")}.`, zh: `已推送 ${papers} 篇。` },
   quiet: { en: "arXiv had nothing new, so I sent nothing.", zh: "arXiv 没有新论文，因此没有推送。" },
-  no_match: { en: "no new paper got past the excluded words.", zh: "新论文都含有排除词，因此没有推送。" },
-  not_allowed: { en: "not sent, as this place was not allowed.", zh: "此处当时未获许可，没有推送。" },
-  cannot_post: { en: "not sent, as I was not let post here.", zh: "我当时无法在此发言，没有推送。" },
+  no_match: {
+    en: "nothing sent, as each new paper had an excluded word or none of the followed authors.",
+    zh: "新论文或含有排除词，或不是所关注作者的，因此没有推送。",
+  },
+  not_allowed: {
+    en: "not sent, as whoever runs Carrel had not allowed this place.",
+    zh: "此处当时未获许可，没有推送。",
+  },
+  cannot_post: { en: "not sent, as I was not allowed to post here.", zh: "我当时无法在此发言，没有推送。" },
   failed: { en: "failed on my side. I am trying again.", zh: "生成时出错，正在重试。" },
 });
 
 export const statusWords = {
   last: (when: string, kind: keyof ReturnType<typeof outcomes>, papers = 0): Phrase => ({
-    en: `Last, ${dayName(when, "en")}: ${outcomes(papers)[kind].en}`,
+    en: `Last digest, ${dayName(when, "en")}: ${outcomes(papers)[kind].en}`,
     zh: `上一次（${dayName(when, "zh")}）：${outcomes(papers)[kind].zh}`,
   }),
 };

@@ -35,6 +35,10 @@ export const digestWords = {
     en: `\`${digest} now\` shows a preview. \`${digest} set time: 9:00 zone: Europe/Berlin\` changes when it comes.`,
     zh: `\`${digest} now\` 可立即预览；\`${digest} set time: 9:00 zone: Asia/Shanghai\` 可修改推送时间。`,
   }),
+  noExamplesYet: (name: string): Phrase => ({
+    en: `No public paper here matches the \`library:\` of “${name}” yet. Papers count as examples once they do.`,
+    zh: `这里还没有符合“${name}”的 \`library:\` 条件的公开论文。一旦有了，就会用作示例。`,
+  }),
   moreInHelp: (digest: string): Phrase => ({
     en: `\`${digest} help\` lists what you can set.`,
     zh: `\`${digest} help\` 可列出全部设置。`,
@@ -47,6 +51,10 @@ export const digestWords = {
       : { en: "like the papers read here", zh: "类似这里读过的论文" };
   },
   follows: (authors: string[]): Phrase => ({ en: `follows ${authors.join(", ")}`, zh: `关注 ${authors.join("、")}` }),
+  byAuthors: (authors: string[]): Phrase => ({
+    en: `Papers by ${authors.join(", ")}`,
+    zh: `${authors.join("、")} 的论文`,
+  }),
   excludes: (words: string[]): Phrase => ({ en: `without ${words.join(", ")}`, zh: `排除 ${words.join("、")}` }),
   size: (size: number): Phrase => ({ en: `Up to ${count(size, "paper")} at a time.`, zh: `每次最多 ${size} 篇。` }),
   timetable: (size: number, { time, zone, days }: { time: string; zone: string; days: number[] }): Phrase => ({
@@ -61,7 +69,7 @@ export const digestWords = {
     en: "Telegram offers only some emoji as reactions, so check that yours is among them.",
     zh: "Telegram 只允许部分表情作为回应，请确认所选表情在其中。",
   },
-  roundupIsOn: { en: "A round-up comes each week.", zh: "每周另有一份回顾。" },
+  roundupIsOn: { en: "A round-up comes each week, on Friday at 15:00.", zh: "每周五 15:00 另有一份回顾。" },
   next: (when: string): Phrase => ({ en: `Next: ${dayName(when, "en")}.`, zh: `下一次：${dayName(when, "zh")}。` }),
   overdue: {
     en: "A digest is due, and comes as soon as it can be made.",

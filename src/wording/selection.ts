@@ -9,6 +9,10 @@ const RESEMBLED = {
 /** Why a digest picked a paper. */
 export const selectionWords = {
   interest: (name: string): Phrase => ({ en: `For “${name}”`, zh: `兴趣“${name}”` }),
+  unranked: (name: string): Phrase => ({
+    en: `Not ranked, as I could match no paper to “${name}”. Vote, or reword the interest in English.`,
+    zh: `未经排序：无法把“${name}”与任何论文对应。请投票，或改用英文描述这个兴趣。`,
+  }),
   author: (author: string): Phrase => ({ en: `By ${author}, whom you follow`, zh: `你关注的作者 ${author}` }),
   resembles: (name: string, title: string, as: keyof typeof RESEMBLED): Phrase => ({
     en: `For “${name}”: like “${title}”, ${RESEMBLED[as].en}`,

@@ -54,10 +54,14 @@ export const watchWords = {
     zh: `要阅读新版，请发送 \`${command}\`。`,
   }),
   roundup: { en: "This week's most read and liked papers", zh: "本周读得最多、最受好评的论文" },
-  tally({ readers, up, down }: { readers: number; up: number; down: number }): Phrase {
+  tally({ readers, asked, up, down }: Record<"readers" | "asked" | "up" | "down", number>): Phrase {
     const votes = [up > 0 && `👍 ${up}`, down > 0 && `👎 ${down}`];
-    const line = (read: string): string => ["", ...[readers > 0 && read, ...votes].filter(Boolean)].join(" · ");
-    return { en: line(count(readers, "reader")), zh: line(`${readers} 人阅读`) };
+    const line = (read: string, wished: string): string =>
+      ["", ...[readers > 0 && read, asked > 0 && wished, ...votes].filter(Boolean)].join(" · ");
+    return {
+      en: line(count(readers, "reader"), `${asked} asked for a read`),
+      zh: line(`${readers} 人阅读`, `${asked} 人请求精读`),
+    };
   },
   forJournalClub: { en: "Candidates for your next journal club.", zh: "可作为下次文献讨论会的候选。" },
 };

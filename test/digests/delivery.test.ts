@@ -80,7 +80,7 @@ test("a place that is denied or shuts Carrel out gets no digests; link and forge
   await command("deny", "");
   chat.forbid(chat.basicGroup);
   for (const day of days.slice(1)) expect((await itemsOn(day)).map(({ channel }) => channel)).toEqual([user]);
-  expect(await digest("status")).toContain("was not allowed");
+  expect(await digest("status")).toContain("had not allowed this place");
   expect(await rows("digestSubscriptions", { paused: true })).toMatchObject([{ last: { kind: "cannot_post" } }]);
 
   const inGroup = first.find(({ channel }) => channel === chat.channel);
@@ -118,13 +118,17 @@ test("subscribing: interests, settings, mistakes, a weekend's preview, and the c
   expect(await digest("add cs.LC x")).toMatch(/no category "cs\.LC"\. Did you mean cs\.CL\?/);
   expect(await digest("add cs.CL x zone: Europe/Berlni")).toContain("Did you mean Europe/Berlin?");
   expect(await digest("lsit")).toContain("Did you mean list?");
+  expect(await digest("cs.cl speech")).toMatch(/Did you mean .*digest add cs\.CL/);
   expect(await digest('add cs.cl "efficient long-context inference"')).toContain("Next: Mon 2 Nov 08:00");
   await digest("add cs.CL name: speech like: 2401.00007");
-  await digest("add cs.AI authors: Third Author");
+  expect(await digest("add cs.AI authors: Third Author")).toContain("3. Papers by Third Author · cs.AI\n");
+  expect(await digest("pause 2")).toContain("acts on the whole digest");
   expect(await digest("add cs.AI name: Speech")).toContain("already an interest");
   expect(await digest("set time 9:30pm zone berlin days mon,thu size 3")).toContain(
     "Up to 3 papers on Mon, Thu at 21:30 (Europe/Berlin)",
   );
+  expect(await digest("edit 1 library: nosuchtag")).toContain("No public paper here matches");
+  expect(await digest("edit 1 library: none")).not.toContain("No public paper");
   expect(await digest("roundup on")).toContain("each week");
 
   const [header, ...items] = await command("digest", "now", { user: chat.users[1] });
@@ -164,4 +168,16 @@ test("subscribing: interests, settings, mistakes, a weekend's preview, and the c
   const { lines, status } = await runCarrel(["--json", "digest", "now"], options);
   const paper = { paper: { title: expect.stringContaining("Speech") } };
   expect([status, lines]).toMatchObject([0, [{ digest: { papers: 2, considered: 3 } }, paper, paper]]);
+});
+
+test("an edit before a weekly digest's first delivery loses none of its days", async () => {
+  const { carrel, digest, tick } = await startDigests(await startSlack(), { at: AT });
+  const [early, late] = several(2, "context");
+  carrel.papers.announce(MONDAY, [early]);
+  carrel.papers.announce("2026-10-27", [late]);
+  await digest("add cs.CL long context days: tue");
+  await tick(`${MONDAY}T12:00Z`);
+  carrel.setClock("2026-10-27T11:00Z");
+  await digest("edit 1 exclude: survey");
+  expect((await tick("2026-10-27T12:00Z")).filter(isItem).map(idOfItem).sort()).toEqual([early.id, late.id]);
 });

@@ -27,6 +27,8 @@ test("five people make one read; what waits can be seen, taken back and cancelle
   );
   await digest("add cs.CL long context votes: 2 emoji: :bookmark: 📖");
   const items = (await command("digest", "now")).filter(isItem);
+  expect(carrel.model.calls.map(({ purpose }) => purpose)).toEqual(["digest_rerank", "digest_sentences"]);
+  expect(items.map(({ text }) => text)).toEqual(Array(5).fill(expect.stringContaining("In short: We propose")));
   const [shared, slow, takenBack, cancelled, missing] = items;
   await publish(shared);
   const [admin, ann, bob] = chat.users;
@@ -46,6 +48,7 @@ test("five people make one read; what waits can be seen, taken back and cancelle
   expect((await rows("notes"))[0].owners).toHaveLength(6);
 
   await digest("set votes 1");
+  expect(current(shared).text).toContain("Read: the note is in the thread");
   carrel.papers.addArxiv({ id: idOfItem(slow), title: "Slow", pdf: await samplePaper({ title: "A Slow Paper" }) });
   gate = Promise.withResolvers();
   await react(ann, slow);

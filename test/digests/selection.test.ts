@@ -8,6 +8,7 @@ import { loadSettings } from "../../src/settings/settings.ts";
 import { testDatabase } from "../support/database.ts";
 import { NO_LOCAL_MODELS, startEmbeddingServer } from "../support/embedding-server.ts";
 import { startModelServer } from "../support/model-server.ts";
+import { honestReply, INVENTED_QUOTE, lyingReply } from "../support/scripted-model.ts";
 
 const paper = (id, abstract, authors = ["First Author"]) => ({ id, title: `On ${id}`, abstract, authors });
 const DAY = [
@@ -78,6 +79,8 @@ test("interests take turns, obey authors and exclusions, learn from votes and sa
   expect(ids(await select([interest("them", { sentence: undefined, authors: ["zoe placeholder"] })], 5))).toEqual([
     "rhyme",
   ]);
+  expect((await select([interest("诗歌")], 1))[0].why).toMatch(/^Not ranked/);
+  expect((await select([interest("诗歌", { liked: [first] })], 1))[0].why).toMatch(/^For “诗歌”/);
   expect(following(["Zelda Placeholder", "Zoë", "?"])(DAY[5])).toBeUndefined();
 });
 
@@ -119,6 +122,28 @@ test("a model reranks and writes in two calls; its made-up figures, links and fa
     noise: DAY[4].abstract,
   });
   expect(server.calls).toHaveLength(2);
-  server.reply = () => ({ raw: { content: "not JSON" } });
-  expect(await select(interests, 3)).toEqual(await select(interests, 3, { model: undefined }));
+
+  const several = [...interests, interest("speech recognition"), interest("poetry")];
+  const withoutModel = await select(several, 3, { model: undefined });
+  const writing = (sentencesFor) => (call) =>
+    call.purpose === "digest_rerank"
+      ? { ratings: [0, -1, 1.5, 99].map((number) => ({ number, fit: 3 })) }
+      : { sentences: sentencesFor(honestReply(call).sentences) };
+  const lies = {
+    invented: writing((all) => all.map(({ number }) => ({ number, sentence: INVENTED_QUOTE }))),
+    misnumbered: writing((all) => all.map(({ number, sentence }) => ({ number: (number % all.length) + 1, sentence }))),
+    ...Object.fromEntries(["broken_json", "refusal", "cut_off"].map((kind) => [kind, lyingReply(kind)])),
+  };
+  for (const [lie, reply] of Object.entries(lies)) {
+    server.reply = reply;
+    server.calls.length = 0;
+    expect([await select(several, 3), server.calls.length], lie).toEqual([withoutModel, 2]);
+  }
+
+  // A digest that is made again, as after a crash, pays for nothing twice.
+  server.reply = honestReply;
+  server.calls.length = 0;
+  const once = await select(several, 3, { requestId: "again" });
+  expect(once.map(({ sentence }) => sentence.split(":")[0])).toEqual(Array(3).fill("In short"));
+  expect([await select(several, 3, { requestId: "again" }), server.calls.length]).toEqual([once, 2]);
 });

@@ -4,6 +4,7 @@ import { catalogue } from "../../src/library/papers.ts";
 import { ARXIV_ID, isNote, startLab, textOf } from "../support/lab.ts";
 import { SAMPLE, samplePaper } from "../support/pdf-fixtures.ts";
 import { startSlack } from "../support/slack/start-slack.ts";
+import { startTelegram } from "../support/telegram/start-telegram.ts";
 import { idOfItem, isItem, paperOn, startDigests } from "./setup.ts";
 
 const OTHER_ID = "2401.00002";
@@ -85,6 +86,33 @@ test("the round-up lists the week's most wanted papers on Friday, once, and only
   expect(roundup.text).toMatch(/👍 2.*👍 1/s);
   expect(await roundups("2026-10-31T19:00Z")).toEqual([]);
   expect(await roundups("2026-11-06T20:00Z")).toEqual([]);
+});
+
+test("a place that is no longer allowed gets no round-up and no news of its papers", async () => {
+  const chat = await startTelegram();
+  const env = { CARREL_OPERATORS: `telegram:${chat.users[0]}`, CARREL_ALLOW: "" };
+  const { carrel, after, command, digest, tick, rows } = await startDigests(chat, { at: "2026-10-26T11:00Z", env });
+  carrel.papers.announce("2026-10-26", [paperOn("context")]);
+  const record = { arxivId: OTHER_ID, title: "A Second Paper", authors: [] };
+  const paperId = await catalogue(carrel.services, { record });
+  for (const channel of [chat.channel, chat.otherChannel]) {
+    await command("allow", "", { channel });
+    await digest("add cs.CL long context votes: 2", { channel });
+    await digest("roundup on", { channel });
+    const [item] = (await command("digest", "now", { channel })).filter(isItem);
+    await after(() => chat.press({ user: chat.users[1], message: item, label: "Read" }));
+  }
+  for (const { owner, personId, place } of await rows("digestSubscriptions")) {
+    const holding = { owner, addedBy: personId, paperId, files: [], thread: place };
+    await carrel.services.db.collection("holdings").insertOne(holding);
+  }
+  await command("deny", "", { channel: chat.otherChannel });
+  carrel.papers.addArxiv({ id: OTHER_ID, version: 2, title: record.title, withdrawn: true });
+  const said = await tick("2026-10-30T19:00Z");
+  expect(said.map(({ channel }) => channel)).toEqual([chat.channel, chat.channel]);
+  expect(textOf(said)).toContain("Withdrawn from arXiv");
+  // The read waited for a second vote, so nobody has read it.
+  expect(textOf(said)).toMatch(/Long-Context Inference \d+ · 1 asked for a read\n/);
 });
 
 test("moving, renumbering and typesetting change nothing; words, figures and cells do", () => {

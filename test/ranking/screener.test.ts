@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { draws } from "../../bench/support/draws.ts";
 import { measureRanking } from "../../bench/support/ranking.ts";
+import { principalAxes } from "../../src/ranking/axes.ts";
 import { train } from "../../src/ranking/learner.ts";
 import { estimateRemaining } from "../../src/ranking/remaining.ts";
 import { Screener } from "../../src/ranking/screener.ts";
@@ -41,6 +42,19 @@ test("the estimate's range holds the truth when relevance thins out down the ran
     return low <= left && left <= high && high < 4 * left;
   });
   expect(held.filter(Boolean).length).toBeGreaterThanOrEqual(32);
+});
+
+test("principal axes are the eigenvectors, the largest first, also where the texts span too few directions", () => {
+  const covariance = [
+    [2, 1, 0, 0],
+    [1, 2, 0, 0],
+    [0, 0, 0, 0],
+    [0, 0, 0, 5],
+  ].map((row) => Float32Array.from(row));
+  const [three, one] = [3, 1].map((value) => value / Math.SQRT2);
+  const expected = [0, 0, 0, 5, three, three, 0, 0, one, one, 0, 0, 0, 0, 0, 0];
+  const found = principalAxes(covariance).flatMap((axis) => [...axis].map(Math.abs));
+  expect(found).toEqual(expected.map((value) => expect.closeTo(value, 4)));
 });
 
 test("through topics, a word finds texts on its subject that lack it", async () => {

@@ -1,4 +1,5 @@
 import { ADVISER } from "./scripted-adviser.ts";
+import { DIGEST_EDITOR } from "./scripted-editor.ts";
 
 /** Replies for `startModelServer`, written from nothing but the prompt, so that they work for any paper. */
 
@@ -111,7 +112,16 @@ function outline({ messages }) {
   return { gist: "A study in several sections.", sections: [numbers[0], numbers.at(-1)] };
 }
 
-const WRITERS = { note: writeNote, findings: writeNote, outline, answer, repair, translate, ...ADVISER };
+const WRITERS = {
+  note: writeNote,
+  findings: writeNote,
+  outline,
+  answer,
+  repair,
+  translate,
+  ...ADVISER,
+  ...DIGEST_EDITOR,
+};
 
 /** Quotes the prompt's passages faithfully, and abstains on a question whose words are not in them. */
 export function honestReply(call) {

@@ -42,16 +42,16 @@ export interface Tally {
   down: number;
   /** While a read waits for more people. */
   asking?: { have: number; needed: number };
-  isRequested?: boolean;
+  read?: "requested" | "read";
 }
 
 export const NO_VOTES: Tally = { up: 0, down: 0 };
 
-export function itemCard(item: Item, { up, down, asking, isRequested }: Tally): Card {
+export function itemCard(item: Item, { up, down, asking, read }: Tally): Card {
   const { paper, sentence, why, language } = item;
   const names = shortened(paper.authors.slice(0, NAMED_AUTHORS).join(", "), LONGEST_BYLINE);
   const byline = paper.authors.length > NAMED_AUTHORS ? readWords.andOthers(names)[language] : names;
-  const state = isRequested ? deliveryWords.requested : asking && deliveryWords.asking(asking.have, asking.needed);
+  const state = read ? deliveryWords[read] : asking && deliveryWords.asking(asking.have, asking.needed);
   const button = (kind: VoteKind, label: string, presses = 0): Button => ({
     id: buttonIdOf(item, kind),
     label: presses > 0 ? `${label} ${presses}` : label,

@@ -40,7 +40,7 @@ export function isStillServed(services: Services, { allowedAsPlace, personId, pl
   return isServed(services, allowedAsPlace ? NOBODY : personId, place);
 }
 
-async function languageOf({ db }: Services, { place, personId, language }: Subscription): Promise<Language> {
+export async function languageOf({ db }: Services, { place, personId, language }: Subscription): Promise<Language> {
   return (place.direct ? await currentPerson(db, personId) : await findChannel(db, place))?.language ?? language;
 }
 

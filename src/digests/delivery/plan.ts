@@ -4,7 +4,7 @@ import type { Language } from "../../wording/phrase.ts";
 import type { Feed } from "../feeds.ts";
 import type { Entry } from "../items.ts";
 import { selectPapers } from "../selection/select.ts";
-import type { Cursor, Subscription } from "../subscriptions.ts";
+import type { Cursor, DigestPaper, Subscription } from "../subscriptions.ts";
 import type { Candidate } from "./candidates.ts";
 import { interestsWithVotes } from "./taste.ts";
 
@@ -40,19 +40,19 @@ interface Planning extends Pick<Plan, "_id" | "kind" | "language"> {
   signal: AbortSignal;
 }
 
-async function pick(services: Services, planning: Planning): Promise<Entry[]> {
+async function pick(services: Services, planning: Planning, papers: DigestPaper[]): Promise<Entry[]> {
   const { subscription, candidates, language, personId, requestId, signal } = planning;
   if (candidates.length === 0) return [];
   const interests = (await interestsWithVotes(services.db, subscription)).map((interest, at) => {
     const categories = subscription.interests[at]?.categories ?? [];
-    const within = new Set(
-      candidates.flatMap(({ category, paper }) => (categories.includes(category) ? paper.id : [])),
-    );
+    const listed = candidates.filter(({ category }) => categories.includes(category));
+    if (listed.length === candidates.length && interest.examples.length === 0) return interest;
+    const within = new Set(listed.map(({ paper }) => paper.id));
     for (const { id } of interest.examples) within.delete(id);
     return { ...interest, within };
   });
   return selectPapers(services, {
-    candidates: [...new Map(candidates.map(({ paper }) => [paper.id, paper])).values()],
+    candidates: papers,
     interests,
     size: subscription.size,
     language,
@@ -64,14 +64,19 @@ async function pick(services: Services, planning: Planning): Promise<Entry[]> {
 
 export async function makePlan(services: Services, planning: Planning): Promise<Plan> {
   const { _id, kind, language, subscription, feeds, candidates } = planning;
-  const days = [...new Set(candidates.flatMap(({ firstDay, day }) => [firstDay, day]))].sort();
+  const [byId, listedOn] = [new Map<string, DigestPaper>(), new Set<string>()];
+  for (const { paper, firstDay, day } of candidates) {
+    byId.set(paper.id, paper);
+    listedOn.add(firstDay).add(day);
+  }
+  const days = [...listedOn].sort();
   const plan: Plan = {
     _id,
     channel: subscription._id,
     kind,
     language,
-    entries: await pick(services, planning),
-    considered: new Set(candidates.map(({ paper }) => paper.id)).size,
+    entries: await pick(services, planning, [...byId.values()]),
+    considered: byId.size,
     categories: [...new Set(candidates.map(({ category }) => category))],
     days: days.filter((_, at) => at === 0 || at === days.length - 1),
     lacking: feeds.filter(({ failure }) => failure).map((feed) => feed._id),

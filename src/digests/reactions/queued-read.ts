@@ -139,6 +139,7 @@ export const queuedReadJob: Job<Services, { itemId: string; request: Request }> 
     // Whoever asks from here on finds it done, and is served by their own request.
     await items(db).updateOne(ours, { $set: { "read.state": "done" } });
     await tellAskers(turn, item);
+    await showTally(services, itemId);
     return undefined;
   },
 

@@ -23,7 +23,7 @@ async function tallyOf(db: Db, item: Item): Promise<Tally> {
   const cast = await votes(db).find({ itemId: item._id }).toArray();
   const presses = (wanted: string) => cast.filter(({ kind, via }) => kind === wanted && via.includes(BUTTON)).length;
   const tally = { up: presses("up"), down: presses("down") };
-  if (item.read) return { ...tally, isRequested: true };
+  if (item.read) return { ...tally, read: item.read.state === "done" ? "read" : "requested" };
   const have = cast.filter(({ kind }) => kind === "read").length;
   const needed = await votesNeededFor(db, item);
   return have > 0 && have < needed ? { ...tally, asking: { have, needed } } : tally;

@@ -1,18 +1,7 @@
 import { termsOf } from "../../retrieval/terms.ts";
 import type { DigestPaper } from "../subscriptions.ts";
 
-const MOST_NAMES_KEPT = 100_000;
-const knownNames = new Map<string, string[]>();
-
-/** Kept, as every subscription that follows someone goes through all the day's authors. */
 function nameParts(name: string): string[] {
-  if (knownNames.size === MOST_NAMES_KEPT) knownNames.clear();
-  const parts = knownNames.get(name) ?? splitName(name);
-  knownNames.set(name, parts);
-  return parts;
-}
-
-function splitName(name: string): string[] {
   const ordered = name.split(",").reverse().join(" ");
   return (
     ordered
@@ -22,6 +11,22 @@ function splitName(name: string): string[] {
       .match(/\p{L}+/gu) ?? []
   );
 }
+
+/** Every subscription goes through the same papers, so each is read once. */
+function oncePerPaper<Value>(read: (paper: DigestPaper) => Value): (paper: DigestPaper) => Value {
+  const known = new WeakMap<DigestPaper, Value>();
+  return (paper) => {
+    const found = known.get(paper);
+    if (found !== undefined) return found;
+    const value = read(paper);
+    known.set(paper, value);
+    return value;
+  };
+}
+
+const spaced = (text: string): string => ` ${termsOf(text).join(" ")} `;
+const wordsOf = oncePerPaper(({ title, abstract }) => spaced(`${title} ${abstract}`));
+const surnamesOf = oncePerPaper(({ authors }) => new Set(authors.map((author) => nameParts(author).at(-1))));
 
 /** Accents, hyphens and middle names are forgiven. An initial stands for a name only in what the reader typed. */
 export function following(followed: string[]): (paper: DigestPaper) => string | undefined {
@@ -33,13 +38,11 @@ export function following(followed: string[]): (paper: DigestPaper) => string | 
         rest.length === 0 || first === parts[0] || (first.length === 1 && parts[0]?.startsWith(first)),
     );
   }
-  return ({ authors }) => (wanted.size > 0 ? authors.find(isFollowed) : undefined);
+  const surnames = [...wanted.keys()];
+  return (paper) => (surnames.some((one) => surnamesOf(paper).has(one)) ? paper.authors.find(isFollowed) : undefined);
 }
 
 /** Whole words in any of their forms: "survey" excludes "surveys", and "RAG" does not exclude "storage". */
-export function isExcluded({ title, abstract }: DigestPaper, excluded: string[]): boolean {
-  if (excluded.length === 0) return false;
-  const spaced = (text: string): string => ` ${termsOf(text).join(" ")} `;
-  const text = spaced(`${title} ${abstract}`);
-  return excluded.map(spaced).some((words) => words.trim() && text.includes(words));
+export function isExcluded(paper: DigestPaper, excluded: string[]): boolean {
+  return excluded.map(spaced).some((words) => words.trim() && wordsOf(paper).includes(words));
 }

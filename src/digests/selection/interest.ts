@@ -19,6 +19,7 @@ export interface Interest {
 
 export type Reason =
   | { kind: "interest" }
+  | { kind: "unranked" }
   | { kind: "author"; author: string }
   | { kind: "resembles"; paper: DigestPaper; as: "liked" | "read" | "example" };
 

@@ -25,6 +25,8 @@ interface Placed {
 interface Shared {
   space: Space;
   placed: Map<string, Placed>;
+  /** Subscriptions share their candidates' objects, whose texts need then not be compared again. */
+  byObject: WeakMap<DigestPaper, Placed>;
   /** Sentences are people's own words, so their vectors are never stored. */
   sentences: Map<string, Float32Array | undefined>;
 }
@@ -39,7 +41,7 @@ async function share(papers: DigestPaper[]): Promise<Shared> {
   const placed = new Map(
     papers.map((paper, at) => [paper.id, { paper, point: space.points[at] ?? space.place(paper) }]),
   );
-  return { space, placed, sentences: new Map() };
+  return { space, placed, byObject: new WeakMap(), sentences: new Map() };
 }
 
 async function shareListings(db: Db): Promise<Shared | undefined> {
@@ -60,13 +62,21 @@ async function sharedFor(db: Db, candidates: DigestPaper[]): Promise<Shared> {
   return shared ?? share(candidates);
 }
 
-function place({ space, placed }: Shared, paper: DigestPaper): Placed {
+function placeByText({ space, placed }: Shared, paper: DigestPaper): Placed {
   const known = placed.get(paper.id);
   if (known?.paper.title === paper.title && known.paper.abstract === paper.abstract) return known;
   if (placed.size >= MOST_PLACED) placed.clear();
   const fresh = { paper, point: space.place(paper) };
   placed.set(paper.id, fresh);
   return fresh;
+}
+
+function place(shared: Shared, paper: DigestPaper): Placed {
+  const known = shared.byObject.get(paper);
+  if (known) return known;
+  const found = placeByText(shared, paper);
+  shared.byObject.set(paper, found);
+  return found;
 }
 
 interface Wanted {
@@ -82,10 +92,10 @@ export async function pointsFor(store: Store, model: Embedder | undefined, wante
   const { candidates, others, sentences, signal } = wanted;
   const shared = await sharedFor(store.db, candidates);
   const { space } = shared;
-  const placed = new Map([...candidates, ...others].map((paper) => [paper, place(shared, paper)]));
   const sentenceKey = (sentence: string): string => `${model?.id} ${sentence}`;
   if (model) {
-    const bare = [...new Set(placed.values())].filter(({ embedded }) => embedded?.by !== model.id);
+    const placed = [...candidates, ...others].map((paper) => place(shared, paper));
+    const bare = [...new Set(placed.filter(({ embedded }) => embedded?.by !== model.id))];
     const texts = bare.map(({ paper }) => textToEmbed(paper));
     const vectors = bare.length > 0 ? await paperVectors(store, model, texts, signal) : [];
     for (const [at, one] of bare.entries())
@@ -97,7 +107,7 @@ export async function pointsFor(store: Store, model: Embedder | undefined, wante
   return {
     space,
     ofPaper(paper) {
-      const { point, embedded } = placed.get(paper) ?? place(shared, paper);
+      const { point, embedded } = place(shared, paper);
       return (model && embedded?.point) ?? point;
     },
     ofSentence: (title) => ({

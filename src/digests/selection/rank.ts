@@ -1,4 +1,6 @@
 import { type Example, type Scorer, train } from "../../ranking/learner.ts";
+import type { Point } from "../../ranking/space.ts";
+import { dotOfSparse } from "../../ranking/sparse.ts";
 import type { DigestPaper } from "../subscriptions.ts";
 import { following, isExcluded } from "./filters.ts";
 import type { Choice, Interest, Reason } from "./interest.ts";
@@ -49,9 +51,17 @@ export function learnInterest(points: Points, interest: Interest, unrated: Diges
   });
 }
 
+/** As with a Chinese sentence and no embedder: any order would be chance, and should not pass for a match. */
+function hasNothingToGoBy(points: Points, interest: Interest): boolean {
+  if (!interest.sentence || Object.values(taughtBy(interest)).some(({ length }) => length > 0)) return false;
+  const { terms, vector } = points.ofSentence(interest.sentence);
+  return !vector && terms.columns.length === 0;
+}
+
 /** A paper is named only if it shares enough words to look related, and more than the interest's own sentence. */
 function reasonFor(points: Points, interest: Interest, paper: DigestPaper): Reason {
-  const likeness = points.space.likenessTo(points.ofPaper(paper));
+  if (hasNothingToGoBy(points, interest)) return { kind: "unranked" };
+  const likeness = ({ terms }: Point): number => dotOfSparse(terms, points.ofPaper(paper).terms);
   const sentence = sentenceOf(interest);
   const papers = taughtBy(interest);
   let reason: Reason = { kind: "interest" };
@@ -67,7 +77,8 @@ function reasonFor(points: Points, interest: Interest, paper: DigestPaper): Reas
 
 /** An interest's first `most` choices. Followed authors get every other place, so a common name cannot take them all. */
 export function rankInterest(points: Points, interest: Interest, candidates: DigestPaper[], most: number): Choice[] {
-  const listed = candidates.filter(({ id }) => interest.within?.has(id) ?? true);
+  const { within } = interest;
+  const listed = within ? candidates.filter(({ id }) => within.has(id)) : candidates;
   if (listed.length === 0) return [];
   const stride = Math.ceil(listed.length / MOST_UNRATED);
   const score = learnInterest(

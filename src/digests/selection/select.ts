@@ -36,6 +36,7 @@ const SHORTLIST_TIMES = 2;
 
 function whyOf({ interest, reason }: Choice): Phrase {
   if (reason.kind === "author") return selectionWords.author(reason.author);
+  if (reason.kind === "unranked") return selectionWords.unranked(interest.name);
   if (reason.kind === "interest") return selectionWords.interest(interest.name);
   return selectionWords.resembles(interest.name, shortened(reason.paper.title, LONGEST_TITLE), reason.as);
 }
