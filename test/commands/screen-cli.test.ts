@@ -22,7 +22,7 @@ test("one command takes a folder to the report, and after a kill goes on without
   await writeFile(join(folder, "b.csv"), writeCsv(table));
   const settings = { CARREL_LEASE_MS: "600000", CARREL_MODEL_CALLS_AT_ONCE: "1" };
   const env = { ...model.env, ...papers.env, ...settings, MONGODB_URI: await emptyDatabaseUri() };
-  const args = ["screen", "--criteria", "reading", "my volumes", "--auto", "--out", "review", "--json"];
+  const args = ["screen", "--criteria", "reading", "my volumes", "--auto", "--style=ieee", "--out", "review", "--json"];
 
   const killed = spawnCarrel(args, { env, cwd });
   await reached.promise;

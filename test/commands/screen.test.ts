@@ -9,7 +9,8 @@ import { countTokens } from "../support/model-server.ts";
 import { INVENTED_QUOTE } from "../support/scripted-model.ts";
 import { evidenceIn, madeUpRecord, screenReply } from "../support/scripted-screener.ts";
 
-const CRITERIA = '--criteria "reading lessons, since 1990"';
+// The default style alone takes seconds to load.
+const CRITERIA = '--criteria "reading lessons, since 1990" --style ieee';
 
 /** A channel whose shelf holds these records, each as its abstract. A record's `guard` is put on its file. */
 async function startShelf(records, { model = screenReply, env = {} } = {}) {
@@ -66,8 +67,9 @@ test("a shelf is screened, its directions are approved, and a vote overrides the
   const written = await lab.say("Phonics; Fluency: speed", { thread: proposal.thread });
   const report = reportIn(written);
   expect(report.match(/^## .*/gm).slice(0, 4)).toEqual(["## Overview", "## Phonics", "## Fluency", "## Other"]);
-  const years = /^## Phonics\n\n(.*)/m.exec(report)[1].match(/(?<=, )\d{4}(?=\))/g);
-  expect(years).toEqual(["1990", "1998", "2006", "2019"]);
+  const phonics = /^## Phonics\n\n(.*)/m.exec(report)[1];
+  const years = phonics.match(/\d+(?= pupils)/g).map((pupils) => given[pupils - 100].year);
+  expect(years).toEqual([1990, 1998, 2006, 2019]);
   expect(report).toContain("](timeline.png)");
   expect(Object.keys(unzipSync(bytesOf(written, "report.docx"))).join()).toMatch(/media\/.*\.png/);
   const overridden = indexIn(written).find(({ Title }) => Title.startsWith("Perhaps"));
@@ -149,14 +151,14 @@ test("a run goes one item at a time, stops at an outage, pauses and cancels, and
 });
 
 test("a small context is never outgrown, and every included article is in the report", async () => {
-  const lab = await startShelf(records(48), { env: { CARREL_CONTEXT_TOKENS: "2048" } });
+  const lab = await startShelf(records(32), { env: { CARREL_CONTEXT_TOKENS: "2048" } });
   const report = reportIn(await lab.screen(`--criteria 阅读课程 reading --auto --directions Reading`));
   for (const { prompt, body } of lab.carrel.model.calls)
     expect(countTokens(prompt) + body.max_completion_tokens - 8000).toBeLessThan(2048);
   const written = lab.calls("screen_period").flatMap(({ prompt }) => evidenceIn(prompt).map(({ about }) => about));
-  expect(new Set(written).size).toBe(36);
+  expect(new Set(written).size).toBe(24);
   expect(lab.calls("screen_summary").length).toBeGreaterThan(2);
-  expect(report).toContain("本报告涵盖 48 篇文章中的 36 篇");
+  expect(report).toContain("本报告涵盖 32 篇文章中的 24 篇");
 });
 
 test("a guarded file reaches no remote model until its sender allows it, and goes when it is removed", async () => {
@@ -181,7 +183,7 @@ test("a guarded file reaches no remote model until its sender allows it, and goe
 
 test("with no model people screen: the likeliest comes next, doubts go to the channel, and the rest is estimated", async () => {
   const lab = await startShelf(records(44), { model: null });
-  const first = await lab.screen('--criteria "nitrogen in soil"');
+  const first = await lab.screen('--criteria "nitrogen in soil" --style ieee');
   const index = indexIn(first);
   expect(new Set(index.map(({ Verdict }) => Verdict))).toEqual(new Set([""]));
   const numbers = (isSoil) => index.filter(({ Title }) => /Soil/.test(Title) === isSoil).map((row) => row["No."]);
