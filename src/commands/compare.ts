@@ -5,6 +5,7 @@ import { choosePapers, libraryOf } from "../workflows/compare/choose.ts";
 import { isEnough, startComparison } from "../workflows/compare/start.ts";
 import { isPlainlyOfPapers, readWish } from "../workflows/compare/wish.ts";
 import { askInConversation } from "../workflows/converse/ask.ts";
+import { papersInFocus } from "../workflows/converse/focus.ts";
 import { isListNumbers } from "../workflows/search/follow-ups.ts";
 import { lastList } from "../workflows/search/last-search.ts";
 import type { Command } from "./command.ts";
@@ -21,7 +22,8 @@ export const compare: Command = {
     // In a message, "compare the two baselines" is a question, unless its words turn out to name papers.
     const isNumbered = wish.names.length > 0 && wish.names.every(isListNumbers) && (await lastList(turn)) !== null;
     const mayBeQuestion = isSpoken && text !== "" && !isPlainlyOfPapers(wish) && !isNumbered;
-    const chosen = await choosePapers(turn, library, wish).catch((error: unknown) => {
+    const isStrict = mayBeQuestion && (await papersInFocus(turn)).length > 0;
+    const chosen = await choosePapers(turn, library, wish, isStrict).catch((error: unknown) => {
       if (mayBeQuestion && error instanceof CarrelError) return undefined;
       throw error;
     });

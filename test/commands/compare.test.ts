@@ -80,9 +80,19 @@ test("papers are compared by dimension, by id, name, tag and thread, and only li
   expect(textOf(await command("compare", "--tag small"))).toMatch(/Comparison of 2 papers/);
   expect(textOf(await say("比较Alpha和Beta的结果", dm()))).toMatch(/2 篇论文的对比.*一致之处.*论文指出/s);
 
+  const [found] = await command("search", "2 papers on networks for phones");
+  const results = { thread: found.id, mention: true };
+  const listed = [...found.text.matchAll(/^\d\. (\w+)/gm)].map(([, name]) => name);
+  const namesIn = (shown) => textIn(shown, "comparison.csv").match(/(?<=\n")\w+/g);
+  expect(namesIn(await say("compare these on cost", results))).toEqual(listed);
+  expect(namesIn(await say("compare 1 and 2 on cost", results))).toEqual(listed);
+  expect(textOf(await say("compare 1 and 7", results))).toContain("Pick one from 1 to 2");
+  expect(textOf(await say("cite 2 in IEEE", results))).toContain(`“${listed[1]}`);
+
   expect(textOf(await command("compare", "Alpha, Delta"))).toContain("No paper here fits “Delta”");
   expect(textOf(await command("compare", "Alpha"))).toContain("needs two papers or more");
   expect(textOf(await command("compare", "--tag none"))).toContain("has the tag “none”");
+  // By now the shelf has a paper with "dense" in its abstract, and one with "Networks" in its title.
   const before = carrel.model.calls.length;
   await say("compare the dense and the pruned networks", { thread: card.id, mention: true });
   expect(carrel.model.calls.slice(before).map(({ purpose }) => purpose)).toEqual(["answer"]);
@@ -140,8 +150,12 @@ test("cite formats papers from the library and from outside", async () => {
     authors,
     year: 2020,
     venue: "Journal of Pets",
+    volume: "7",
+    printedPages: "10-19",
   });
   expect(textOf(await command("cite", "10.1234/example"))).toMatch(/^Author, F\., & van Author, S\. .*Cats and Dogs\./);
+  carrel.papers.addArxiv({ id: "1901.00001", title: "Cats and Dogs", published: "2019-01-01", doi: "10.1234/example" });
+  expect(textOf(await command("cite", "1901.00001"))).toMatch(/\(2020\).*Journal of Pets, 7, 10–19\./);
   await command("read", PAPERS[1][0]);
   expect(textOf(await command("cite", "Beta in IEEE"))).toMatch(/^F\. Author, “Beta: Smaller Networks,”/);
   const both = textOf(await command("cite", "Beta, 10.1234/example --style GB/T 7714"));

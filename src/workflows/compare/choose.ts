@@ -8,7 +8,7 @@ import { describeRef, findPaperRefs } from "../../sources/references.ts";
 import { compareWords } from "../../wording/compare.ts";
 import { libraryWords } from "../../wording/library.ts";
 import { distinctPapers, papersById, papersInFocus } from "../converse/focus.ts";
-import { papersFitting } from "../converse/match-papers.ts";
+import { papersFitting, papersNamedIn } from "../converse/match-papers.ts";
 import { papersDescribed } from "../converse/pointed-papers.ts";
 import type { Identifier } from "../read/fetch.ts";
 import type { Target } from "../read/reading.ts";
@@ -58,7 +58,7 @@ function onlyOne(found: Shelved[]): Shelved[] {
   throw new CarrelError("ambiguous_paper", libraryWords.severalMatch(candidates));
 }
 
-async function papersMeant(turn: Turn, library: Shelved[], name: string): Promise<Shelved[]> {
+async function papersMeant(turn: Turn, library: Shelved[], name: string, isStrict: boolean): Promise<Shelved[]> {
   const { found, exact } = await papersNamed(turn.services.db, await turn.scope(), name);
   if (exact || findPaperRefs(name).length > 0) return exact ? onlyOne(found) : [];
   const ofTag = tagged(library, name);
@@ -67,10 +67,12 @@ async function papersMeant(turn: Turn, library: Shelved[], name: string): Promis
   if (found.length > 0) return onlyOne(best.length > 0 ? best : found);
   const described = await papersDescribed(turn, name);
   if (described.length > 0) return onlyOne(described);
+  if (isStrict) return onlyOne(papersNamedIn(library, name).flatMap(({ papers }) => papers));
   return inRuns(library, name.split(/\s+/).slice(0, MOST_NAMES)) ?? onlyOne(fitting(library, name));
 }
 
-export async function choosePapers(turn: Turn, library: Shelved[], wish: Wish): Promise<Chosen> {
+/** With `isStrict`, a word that is only in a paper's abstract does not name it. */
+export async function choosePapers(turn: Turn, library: Shelved[], wish: Wish, isStrict = false): Promise<Chosen> {
   if (wish.names.length > MOST_NAMES) throw new CarrelError("too_many_papers", compareWords.tooManyNames(MOST_NAMES));
   const meansList = wish.withFocus && wish.names.length + wish.tags.length + wish.latest === 0;
   const listed = meansList ? await justListed(turn) : [];
@@ -98,7 +100,7 @@ export async function choosePapers(turn: Turn, library: Shelved[], wish: Wish): 
   await takeListed(listed);
   for (const name of wish.names) {
     const numbered = await listedTargets(turn, name);
-    const meant = numbered ? [] : await papersMeant(turn, library, name);
+    const meant = numbered ? [] : await papersMeant(turn, library, name, isStrict);
     if (numbered) await takeListed(numbered);
     else if (meant.length > 0) papers.push(...meant);
     else takeRef(findPaperRefs(name)[0], name);
