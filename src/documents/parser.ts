@@ -69,6 +69,7 @@ export interface Parser {
 const PARSES_AT_ONCE = Math.min(4, Math.max(2, availableParallelism()));
 /** OCR takes seconds a page, so scans wait in a line of their own. */
 const SCANS_AT_ONCE = PARSES_AT_ONCE >> 1;
+const IDLE_MS = 10_000;
 
 /** Parses PDFs in child processes, which are reused and, unlike threads, can be held to a memory limit. */
 export function createParser(settings: ParseLimits): Parser {
@@ -76,6 +77,7 @@ export function createParser(settings: ParseLimits): Parser {
   const scansInTurn = pLimit(SCANS_AT_ONCE);
   const closing = new AbortController();
   const processes = new Set<ParserProcess>();
+  let idleTimer: NodeJS.Timeout | undefined;
 
   function freeProcess(): ParserProcess {
     const free = processes.values().find((candidate) => candidate.isFree);
@@ -84,6 +86,15 @@ export function createParser(settings: ParseLimits): Parser {
     processes.add(started);
     void started.ended.then(() => processes.delete(started));
     return started;
+  }
+
+  /** A process keeps the memory of its largest file, so only the newest stays warm. */
+  function endSparesWhenIdle(): void {
+    clearTimeout(idleTimer);
+    const endSpares = (): void => {
+      for (const spare of [...processes].filter(({ isFree }) => isFree).slice(0, -1)) void spare.stop();
+    };
+    idleTimer = setTimeout(endSpares, IDLE_MS).unref();
   }
 
   async function run<Kind extends Task["kind"]>(
@@ -96,7 +107,8 @@ export function createParser(settings: ParseLimits): Parser {
     const stop = AbortSignal.any(signal ? [signal, closing.signal] : [closing.signal]);
     return (task.kind === "ocr" ? scansInTurn : inTurn)(() => {
       stop.throwIfAborted();
-      return freeProcess().run<Kind>(file, task, stop, onProgress);
+      clearTimeout(idleTimer);
+      return freeProcess().run<Kind>(file, task, stop, onProgress).finally(endSparesWhenIdle);
     });
   }
 

@@ -61,17 +61,23 @@ export function isListed(contents: ContentsPage[], title: string): boolean {
   return isTelling(opening) && contents.some(({ entries }) => entries.some(({ letters }) => letters.includes(opening)));
 }
 
+/** OCR misreads a word here and there, and a contents page may shorten a title. */
+function standsIn(entry: Entry, { letters, words }: { letters: string; words: string[] }): boolean {
+  const shared = words.filter((word) => entry.letters.includes(word)).length;
+  return entry.letters.includes(letters) || shared >= Math.max(3, 0.7 * words.length);
+}
+
 export function findListings(contents: ContentsPage[], leaves: Leaf[]): Listing[] {
   return leaves.flatMap(({ number: page, head }) => {
     if (contents.length === 0 || contents.some((other) => other.page === page)) return [];
     const openings = head
       .slice(0, OPENING_LINES)
       .filter(({ text }) => !namesPartOfPaper(text) && !/^\d+(\.\d+)+ /.test(text))
-      .map(({ text }) => lettersOf(text))
-      .filter(isTelling);
+      .map(({ text }) => ({ letters: lettersOf(text), words: text.toLowerCase().match(/\p{L}{4,}/gu) ?? [] }))
+      .filter(({ letters }) => isTelling(letters));
     return contents.flatMap(({ page: listedOn, entries }) =>
       entries
-        .filter(({ letters }) => openings.some((opening) => letters.includes(opening)))
+        .filter((entry) => openings.some((opening) => standsIn(entry, opening)))
         .map(({ printed }) => ({ page, listedOn, shift: page - printed })),
     );
   });

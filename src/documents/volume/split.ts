@@ -22,8 +22,9 @@ export async function splitPages(reader: PageReader, pages: RawPage[]): Promise<
   const documents: Document[] = [];
   for (const { first, last } of spans) {
     const own = pages.slice(first - 1, last);
+    // A page whose art is known has been read closely already.
     for (const [at, page] of own.slice(0, OPENING_PAGES).entries())
-      if (!page.recognised) own[at] = await reader.read(page.number, true);
+      if (!page.art) own[at] = await reader.read(page.number, true);
     documents.push(layOutSpan(own));
   }
   const front = pages.slice(0, Math.min(FRONT_PAGES, spans[0].first - 1));

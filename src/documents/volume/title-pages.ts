@@ -36,9 +36,13 @@ const IMPRINT =
 const LONGEST_TITLE_WORDS = 40;
 const FIRST_SECTION = /^((1|I)\.? ?)?(introduction|background|引言|前言)\.?$/i;
 
-const opensAbstract = ({ text }: Line): boolean =>
-  (ABSTRACT_LABEL.test(text) && !/^\p{Ll}{2}/u.test(text.replace(ABSTRACT_LABEL, "")) && !/^abstract/.test(text)) ||
-  /^summary$/i.test(text);
+/** A label stands alone, in a type of its own or before a colon, unlike the first word of "Abstract Algebra". */
+function opensAbstract({ text, runs }: Line): boolean {
+  const label = ABSTRACT_LABEL.exec(text)?.[0].trim();
+  if (!label) return /^summary$/i.test(text);
+  const isSetOff = !/[a-z]$/i.test(label) || label === text || wordCount(runs[0]?.text ?? "") <= 1;
+  return isSetOff && !/^abstract/.test(text) && !/^\p{Ll}{2}/u.test(text.slice(label.length).trim());
+}
 
 export const styleOf = ({ size, font }: Line): string => `${size.toFixed(1)} ${font.name}`;
 
@@ -76,7 +80,7 @@ export function readTitlePage(leaf: Leaf, next: Leaf | undefined): TitlePage | u
   const { authors, abstractStart } = titleBlock;
   const [top] = titleBlock.title;
   const title = withoutScripts(titleBlock.title.map(({ text }) => text).join(" "));
-  if (top?.page !== 1 || namesPartOfPaper(title)) return undefined;
+  if (top?.page !== 1 || top.size < 0.97 * body.size || namesPartOfPaper(title)) return undefined;
   const above = leaf.lines.filter(({ y }) => y < top.y - 1);
   const near = leaf.lines.filter(({ y, size }) => y < top.y + 8 * top.size && size >= 0.95 * body.size);
   const isLabel = (line: Line): boolean => line.y < top.y || standsOut(line, body.size);

@@ -6,7 +6,7 @@ import { type HeldFile, hold } from "../../library/holdings.ts";
 import { paperOfFile, papers } from "../../library/papers.ts";
 import { sensitivityOf } from "../../library/sensitivity.ts";
 import { storeArticles } from "../../library/volumes.ts";
-import { indexFile } from "../../retrieval/index/library-search.ts";
+import { indexWords } from "../../retrieval/index/index-words.ts";
 import type { Services } from "../../services.ts";
 
 export interface GivenPdf {
@@ -36,8 +36,9 @@ export interface PdfEstimate extends PdfSurvey {
   ocrSeconds: number;
 }
 
-const SECONDS_A_PAGE = 0.06;
-const OCR_SECONDS_A_PAGE = 8;
+/** Processor time for a two-column page; docs/volumes.md has the measurements. */
+const SECONDS_A_PAGE = 0.08;
+const OCR_SECONDS_A_PAGE = 10;
 
 /** What importing a PDF will take, judged from a sample of its pages. Throws as the import would for a bad file. */
 export async function inspectPdf(
@@ -74,11 +75,14 @@ async function shelveArticle(
   const pages = volume && printedRange(document);
   if (year || pages) await papers(db).updateOne({ _id: paperId, catalogued: false }, { $set: { year, pages } });
   for (const owner of owners) await hold(db, owner, { paperId, personId, files: [file] });
-  await indexFile(services, fileId, { signal });
+  await indexWords(services, fileId, signal);
   return { paperId, fileId, title: document.title || name, year, span: volume && spanOf(document) };
 }
 
-/** Stores a PDF, and gives each article in it to the owners. Running it again changes nothing. */
+/**
+ * Stores a PDF, gives each article in it to the owners, and indexes its words. Running it again changes nothing.
+ * Embedding costs several times as much as parsing, so the caller queues it once all its files are read.
+ */
 export async function importPdf(services: Services, request: PdfImport): Promise<ImportedArticle[]> {
   const { bytes, name, signal, onOcr } = request;
   const { fileIds, volume } = await storeArticles(services, bytes, { name, signal, onProgress: onOcr });

@@ -1,7 +1,12 @@
 import { posix } from "node:path";
 import pLimit from "p-limit";
+import { notice } from "../../chat/cards.ts";
 import type { Turn } from "../../chat/turn.ts";
+import { queueEmbedding } from "../../retrieval/index/background.ts";
+import type { OcrProgress } from "../../documents/parser.ts";
+import { holdings } from "../../library/holdings.ts";
 import { importWords } from "../../wording/import.ts";
+import { SUPPLEMENT } from "../read/upload.ts";
 import { faultOf } from "./contents.ts";
 import { MEGABYTE } from "./kinds.ts";
 import { hasFullText, type Known } from "./known.ts";
@@ -49,35 +54,29 @@ export async function eachItem(
 /** Looks into every PDF before any is read, so that the time for OCR can be told beforehand. */
 async function inspectAll(run: Run, items: ImportItem[]): Promise<void> {
   const { turn, opener, report } = run;
-  const { db } = turn.services;
+  const unseen = items.filter(({ estimate }) => !estimate);
   let done = 0;
-  await eachItem(
-    run,
-    items.filter(({ estimate }) => !estimate),
-    pdfsAtOnce(turn),
-    async (item) => {
-      report("files", done++, items.length);
-      // A fault shows again when the file is read.
-      const { result } = await withPdf(turn, opener, item, (pdf) => inspectPdf(turn.services, pdf));
-      item.estimate = { ocrPages: result?.ocrPages ?? 0, ocrSeconds: result?.ocrSeconds ?? 0 };
-      await importItems(db).updateOne({ _id: item._id }, { $set: { estimate: item.estimate } });
-    },
-  );
-  const sum = (field: "ocrPages" | "ocrSeconds"): number =>
-    items.reduce((all, { estimate }) => all + (estimate?.[field] ?? 0), 0);
-  if (sum("ocrSeconds") === 0) return;
-  await turn.reply(importWords.ocrAhead(sum("ocrPages"), sum("ocrSeconds")), { label: "import ocr" });
+  await eachItem(run, unseen, pdfsAtOnce(turn), async (item) => {
+    report("files", done++, unseen.length);
+    // A fault shows again when the file is read.
+    const { result } = await withPdf(turn, opener, item, (pdf) => inspectPdf(turn.services, pdf));
+    item.estimate = { ocrPages: result?.ocrPages ?? 0, ocrSeconds: result?.ocrSeconds ?? 0 };
+    await importItems(turn.services.db).updateOne({ _id: item._id }, { $set: { estimate: item.estimate } });
+  });
 }
 
 async function readAll(run: Run, items: ImportItem[]): Promise<void> {
   const { turn, scope, opener, report } = run;
-  const holder = { personId: scope.personId, owners: [scope.home] };
+  const sum = (field: "ocrPages" | "ocrSeconds"): number =>
+    items.reduce((all, { estimate }) => all + (estimate?.[field] ?? 0), 0);
+  const ocrAhead = sum("ocrSeconds") > 0 ? importWords.ocrAhead(sum("ocrPages"), sum("ocrSeconds")) : undefined;
+  if (ocrAhead) await turn.reply(ocrAhead, { label: "import ocr" });
   let done = 0;
   await eachItem(run, items, pdfsAtOnce(turn), async (item) => {
-    report("pdfs", done, items.length);
-    const { result, fault } = await withPdf(turn, opener, item, (pdf) =>
-      importPdf(turn.services, { ...pdf, ...holder }),
-    );
+    report("pdfs", done, items.length, done === 0 ? ocrAhead : undefined);
+    const onOcr = (ocr: OcrProgress): void => report("pdfs", done, items.length, importWords.ocrAt(ocr.done, ocr.total));
+    const wish = { personId: scope.personId, owners: [scope.home], onOcr };
+    const { result, fault } = await withPdf(turn, opener, item, (pdf) => importPdf(turn.services, { ...pdf, ...wish }));
     const $set = fault
       ? { step: "done" as const, fault }
       : { papers: result.map(({ paperId }) => ({ paperId })), fileIds: result.map(({ fileId }) => fileId) };
@@ -86,8 +85,21 @@ async function readAll(run: Run, items: ImportItem[]): Promise<void> {
   });
 }
 
+/** A supplement often bears its paper's title, and would otherwise be taken for a later version. */
+async function markSupplements({ turn, scope }: Run, known: Known | undefined): Promise<void> {
+  const texts = known?.files.filter(({ role }) => role === "paper") ?? [];
+  const extras = texts.filter(({ name = "" }) => SUPPLEMENT.test(name.replaceAll("_", " ")));
+  if (!known || extras.length === 0 || extras.length === texts.length) return;
+  await holdings(turn.services.db).updateOne(
+    { owner: scope.home, paperId: known.paperId },
+    { $set: { "files.$[extra].role": "supplement" } },
+    { arrayFilters: [{ "extra.fileId": { $in: extras.map(({ fileId }) => fileId) } }] },
+  );
+}
+
 /** In the items' order, whichever file was read first, so that the same files always give the same papers. */
-async function mergeAll({ turn, scope, row }: Run): Promise<void> {
+async function mergeAll(run: Run): Promise<void> {
+  const { turn, scope, row } = run;
   const { db } = turn.services;
   const items = await itemsAt(db, row._id, "pdf").toArray();
   const read = new Set(items.flatMap(({ papers = [] }) => papers.map(({ paperId }) => paperId)));
@@ -107,6 +119,7 @@ async function mergeAll({ turn, scope, row }: Run): Promise<void> {
       const holder = merger.holderOf(fileIds[at] ?? "");
       papers.push(await merger.settle(paperId, { accepts, sameAs: holder }));
     }
+    for (const { paperId } of papers) await markSupplements(run, merger.get(paperId));
     await importItems(db).updateOne({ _id }, { $set: { step: "done", papers } });
   }
 }
@@ -118,4 +131,5 @@ export async function addPdfs(run: Run): Promise<void> {
   await inspectAll(run, unread);
   await readAll(run, unread);
   await mergeAll(run);
+  await queueEmbedding(run.turn.services);
 }
