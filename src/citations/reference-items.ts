@@ -1,6 +1,7 @@
 import type { PaperRecord } from "../sources/record.ts";
 
-export type CitedPaper = Omit<PaperRecord, "pdfUrls">;
+/** Only a record from a bibliography states its CSL type, publisher and editors. */
+export type CitedPaper = Omit<PaperRecord, "pdfUrls"> & { type?: string; publisher?: string; editors?: string[] };
 
 const PROCEEDINGS =
   /conference|proceedings(?! of the (?:national academy|royal society|ieee$))|workshop|symposium|meeting|neural information processing|会议/i;
@@ -54,16 +55,17 @@ export function asCsl(paper: CitedPaper, id: string): object {
   const { type, title, names, venue, url, volume, issue, pages } = describe(paper);
   const fields = {
     id,
-    type,
+    type: paper.type ?? type,
     // A style's title case would turn α into another symbol.
     title: title.replace(/(?<!\S)\p{sc=Greek}\S*/gu, '<span class="nocase">$&</span>'),
     author: names,
+    editor: paper.editors?.map(plain).map(nameOf),
     issued: paper.year && { "date-parts": [[paper.year]] },
     "container-title": venue,
     volume,
     issue,
     page: pages,
-    publisher: type === "article" && "arXiv",
+    publisher: type === "article" ? "arXiv" : plain(paper.publisher ?? ""),
     number: type === "article" && paper.arxivId,
     DOI: plain(paper.doi ?? ""),
     URL: plain(url ?? ""),

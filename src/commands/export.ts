@@ -38,7 +38,7 @@ export const exportCommand: Command = {
     // In "--run csv", the run is the latest.
     const afterRun = flags.get("run");
     const isFormat = wordsOf(afterRun ?? "").every(formatCalled);
-    const words = wordsOf([flags.get("format"), rest, isFormat ? afterRun : ""].join(" "));
+    const words = wordsOf([isFormat ? afterRun : "", flags.get("format"), rest].join(" "));
     const unknown = words.find((word) => !formatCalled(word));
     if (unknown) throw badOption(turn, exportCommand, `“${unknown}”`);
     if (flags.has("tag") && flags.has("run")) throw new CarrelError("bad_option", exportWords.tagOrRun);

@@ -50,6 +50,8 @@ async function isAboutPapers(turn: Turn, conversation: Conversation | null): Pro
 /** A message that starts with a command's name, but asks for more than that command does, is the agent's. */
 export async function routeSeveral(turn: Turn, event: ChatEvent): Promise<Route | undefined> {
   if (event.kind !== "message" || event.files.length > 0 || !asksSeveral(tools, event.text)) return undefined;
+  // The lines of a pasted list are titles, whatever they seem to ask.
+  if (/^\W*import\b.*\n/i.test(event.text)) return undefined;
   const errand = await errandIn(turn, event.text.trim());
   return errand && { name: "errand", run: () => startErrand(turn, errand) };
 }

@@ -108,6 +108,10 @@ export const importWords = {
     en: `${STAGES[stage].en}: ${figure(done)} of ${figure(total)}…`,
     zh: `${STAGES[stage].zh}：${done} / ${total}…`,
   }),
+  ocrAt: (done: number, total: number): Phrase => ({
+    en: `OCR of this file: ${figure(done)} of ${count(total, "page")}.`,
+    zh: `本文件的 OCR：${done} / ${total} 页。`,
+  }),
   ocrAhead: (pages: number, seconds: number): Phrase => ({
     en: `About ${count(pages, "page")} must be read by OCR, which will take about ${duration(seconds).en}.`,
     zh: `约有 ${pages} 页需要 OCR 识别，预计用时约 ${duration(seconds).zh}。`,

@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { z } from "zod";
+import { describe } from "../../citations/reference-items.ts";
 import { parseArxivId, refOfDoi } from "../../sources/identifiers.ts";
 import { plainText } from "../../sources/plain-text.ts";
 import { findPaperRefs } from "../../sources/references.ts";
@@ -124,8 +125,7 @@ export function toEntry(draft: Draft): Entry {
   const editors = cleanedNames(draft.editors);
   const url = draft.url?.trim() ?? "";
   const pages = cleaned(draft.pages)?.replace(/\s*[-–—]+\s*/g, "-");
-  return withoutGaps({
-    type: draft.type,
+  const entry = withoutGaps({
     title: cleaned(draft.title) ?? "",
     authors: cleanedNames(draft.authors),
     editors: editors.length > 0 ? editors : undefined,
@@ -146,4 +146,7 @@ export function toEntry(draft: Draft): Entry {
     status: STATUSES.find((status) => status === draft.status?.trim().toLowerCase().replace(" ", "-")),
     notes: notesOf(draft.notes ?? []),
   });
+  // A type is kept only if it says more than the venue does.
+  const isImplied = !draft.type || draft.type === describe({ ...entry, title: "", authors: [] }).type;
+  return isImplied ? entry : { type: draft.type, ...entry };
 }

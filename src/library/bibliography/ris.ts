@@ -65,7 +65,7 @@ export const ris: TextFormat = {
     const type = typeOf(entry);
     const [firstPage, ...lastPage] = entry.pages?.split("-") ?? [];
     const fields = {
-      TY: nameOfType("ris", type) ?? (type === "article" ? "JOUR" : "GEN"),
+      TY: nameOfType("ris", type) ?? "GEN",
       ID: key,
       TI: entry.title,
       AU: namesIn(entry.authors).map(invertedName),

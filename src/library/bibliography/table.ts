@@ -152,7 +152,7 @@ export const rowOf = (entry: Entry): Row =>
     if (typeof value === "number") return value;
     return value
       .replace(/[^\P{Cc}\n]|\ufeff/gu, " ")
-      .replace(/^['\s]+/, "")
+      .replace(/^['\s]+(?=[=+\-@＝＋－＠])|^\s+/, "")
       .slice(0, LONGEST_CELL)
       .toWellFormed();
   });

@@ -2,9 +2,9 @@ import { posix } from "node:path";
 import pLimit from "p-limit";
 import { notice } from "../../chat/cards.ts";
 import type { Turn } from "../../chat/turn.ts";
-import { queueEmbedding } from "../../retrieval/index/background.ts";
 import type { OcrProgress } from "../../documents/parser.ts";
 import { holdings } from "../../library/holdings.ts";
+import { queueEmbedding } from "../../retrieval/index/background.ts";
 import { importWords } from "../../wording/import.ts";
 import { SUPPLEMENT } from "../read/upload.ts";
 import { faultOf } from "./contents.ts";
@@ -70,11 +70,14 @@ async function readAll(run: Run, items: ImportItem[]): Promise<void> {
   const sum = (field: "ocrPages" | "ocrSeconds"): number =>
     items.reduce((all, { estimate }) => all + (estimate?.[field] ?? 0), 0);
   const ocrAhead = sum("ocrSeconds") > 0 ? importWords.ocrAhead(sum("ocrPages"), sum("ocrSeconds")) : undefined;
-  if (ocrAhead) await turn.reply(ocrAhead, { label: "import ocr" });
+  // With a result, so that --json tells it too.
+  const result = { stage: "ocr", ocrPages: sum("ocrPages"), ocrSeconds: sum("ocrSeconds") };
+  if (ocrAhead) await turn.reply({ ...notice(turn.say(ocrAhead)), result }, { label: "import ocr" });
   let done = 0;
   await eachItem(run, items, pdfsAtOnce(turn), async (item) => {
     report("pdfs", done, items.length, done === 0 ? ocrAhead : undefined);
-    const onOcr = (ocr: OcrProgress): void => report("pdfs", done, items.length, importWords.ocrAt(ocr.done, ocr.total));
+    const onOcr = (ocr: OcrProgress): void =>
+      report("pdfs", done, items.length, importWords.ocrAt(ocr.done, ocr.total));
     const wish = { personId: scope.personId, owners: [scope.home], onOcr };
     const { result, fault } = await withPdf(turn, opener, item, (pdf) => importPdf(turn.services, { ...pdf, ...wish }));
     const $set = fault

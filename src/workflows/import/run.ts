@@ -6,6 +6,7 @@ import { inDays } from "../../storage/collections.ts";
 import { fingerprint } from "../../storage/keys.ts";
 import { withLease } from "../../storage/lease.ts";
 import { importWords } from "../../wording/import.ts";
+import type { Phrase } from "../../wording/phrase.ts";
 import { contentsOf } from "./contents.ts";
 import { fetchPapers } from "./fetch.ts";
 import { type ImportInput, originsOf } from "./inputs.ts";
@@ -40,7 +41,7 @@ export interface Run {
   scope: Scope;
   row: ImportRow;
   opener: Opener;
-  report(stage: ImportProgress["stage"], done: number, total: number): void;
+  report(stage: ImportProgress["stage"], done: number, total: number, detail?: Phrase): void;
 }
 
 /**
@@ -119,8 +120,10 @@ export async function runImport(
     if (row.stage === "done") return;
     const turn = new Turn(services, request, signal);
     await using opener = new Opener(turn, row.origins);
-    const report: Run["report"] = (stage, done, total) =>
-      onProgress?.({ stage, done, total, text: turn.say(importWords.progress(stage, done, total)) });
+    const report: Run["report"] = (stage, done, total, detail) => {
+      const words = [importWords.progress(stage, done, total), ...(detail ? [detail] : [])];
+      onProgress?.({ stage, done, total, text: words.map((phrase) => turn.say(phrase)).join(" ") });
+    };
     const run = { turn, scope, row, opener, report };
     if (row.stage === "opened") await gather(run);
     // Two imports into one library would each miss the other's duplicates.

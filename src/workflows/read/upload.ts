@@ -12,7 +12,7 @@ import { readWords } from "../../wording/read.ts";
 import type { Acquired } from "./fetch.ts";
 
 const MEGABYTE = 1024 * 1024;
-const SUPPLEMENT = /supplement|supporting information|\bsuppl?\b|\bappendi(x|ces)\b|\bMOESM|补充材料|附录/i;
+export const SUPPLEMENT = /supplement|supporting information|\bsuppl?\b|\bappendi(x|ces)\b|\bMOESM|补充材料|附录/i;
 
 interface Sent {
   fileId: string;

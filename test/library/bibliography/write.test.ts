@@ -11,7 +11,6 @@ const read = (bytes, ending) => [...readBibliography(bytes, `a.${ending}`)].map(
 const textOf = (format, entries) => new TextDecoder().decode(FORMATS[format].write(entries));
 
 const ENTRY = {
-  type: "article-journal",
   title: "R&D at 50%: α-routing in 深度学习",
   authors: ["Ada Lovelace", "García Márquez, Gabriel", "Example Consortium"],
   abstract: "We save $5.",

@@ -6,6 +6,7 @@ import { FORMATS } from "../../../src/library/bibliography/write.ts";
 import { anyEntry } from "../../support/entries.ts";
 import { ARXIV_ID, startLab, textOf } from "../../support/lab.ts";
 import { SAMPLE, samplePaper } from "../../support/pdf-fixtures.ts";
+import { madeUpRecord, screenReply } from "../../support/scripted-screener.ts";
 
 const ENV = { CARREL_REQUESTS_PER_MINUTE: "500" };
 const filesOf = (messages) => messages.flatMap(({ files }) => files);
@@ -37,6 +38,7 @@ test("a zip of records and PDFs is imported, merged, fetched, exported and forgo
   const members = {
     "../../refs.bib": strToU8(REFS),
     "XXXX.pdf": upload,
+    "论文_supp.pdf": await samplePaper({ title: "Balanced Experts on Small Phones", extra: ["More trials."] }),
     "__MACOSX/._XXXX.pdf": strToU8("junk"),
     "README.txt": strToU8("Papers for the secret project"),
     "broken.pdf": strToU8("no PDF"),
@@ -44,14 +46,19 @@ test("a zip of records and PDFs is imported, merged, fetched, exported and forgo
   const zip = { name: "papers.zip", bytes: zipOf(members, { XXXX: "c2dbcec4" }) };
 
   const report = await say("", { ...dm(), files: [zip] });
-  expect(textOf(report)).toContain("Added 4 papers to your library. Merged 2 duplicates. 2 failed.");
+  expect(textOf(report)).toContain("Added 4 papers to your library. Merged 3 duplicates. 2 failed.");
   expect(textOf(report)).toContain("Full text: 2 · abstract only: 1 · reference only: 1");
   expect(textOf(report)).toMatch(/refs.bib, line 8: It has no title.*broken.pdf is not a PDF/s);
   expect(textOf(report)).toMatch(/a preprint and its published form.*论文.pdf · Balanced.*the same title/s);
   expect(textOf(report)).toMatch(/Soil Fungi.*names another paper, “Queueing.*Left out 1 file.*README/s);
-  expect(strFromU8(filesOf(report)[0].bytes).trim().split("\n")).toHaveLength(9);
+  expect(strFromU8(filesOf(report)[0].bytes).trim().split("\n")).toHaveLength(10);
   expect(JSON.stringify(carrel.papers.requests)).not.toContain("secret");
 
+  const [{ files }] = await rows("holdings", { "files.name": "论文.pdf" });
+  expect(Object.fromEntries(files.map(({ name, role }) => [name, role]))).toEqual({
+    "论文.pdf": "paper",
+    "论文_supp.pdf": "supplement",
+  });
   const shared = await rows("papers", { catalogued: true });
   expect(shared.map(({ title, venue }) => [title, venue]).sort()).toEqual([
     ["Queueing in Large Networks", undefined],
@@ -60,7 +67,7 @@ test("a zip of records and PDFs is imported, merged, fetched, exported and forgo
   ]);
   expect(textOf(await command("library", "search zeppelins", dm()))).toContain("The Cost of Routing");
   expect(textOf(await command("library", "", dm(colleague)))).not.toContain("Routing");
-  expect(textOf(await say("import", { ...dm(), files: [zip] }))).toContain("Added 0 papers to your library. Merged 6");
+  expect(textOf(await say("import", { ...dm(), files: [zip] }))).toContain("Added 0 papers to your library. Merged 7");
 
   expect(entriesOf(filesOf(await command("export", "ris", dm()))[0])).toMatchObject([
     { title: "Balanced Experts on Small Phones", year: 2018, venue: "Notes" },
@@ -144,4 +151,20 @@ test("a library that is exported in any format and imported by someone else is t
     [sent] = filesOf(await command("export", format, dm(chat.users[at])));
     expect(entriesOf(sent)).toEqual(entries);
   }
+});
+
+test("a run exports as a folder for each direction, with its index and the papers that it included", async () => {
+  const { command, say, dm } = await startLab({ env: ENV, model: screenReply });
+  const records = Array.from({ length: 8 }, (_, at) => ({ ...madeUpRecord(at), tags: [], notes: [] }));
+  await say("import", { ...dm(), files: [{ name: "a.ris", bytes: FORMATS.ris.write(records) }] });
+  await command("screen", '--criteria "reading lessons" --auto --style ieee', dm());
+  const [bib, csv, zip] = filesOf(await command("export", "--run bibtex csv obsidian", dm()));
+  const included = entriesOf(bib);
+  expect([included.length, entriesOf(csv).length]).toEqual([6, 8]);
+  const vault = Object.entries(unzipSync(zip.bytes)).map(([path, bytes]) => [path.split("/"), strFromU8(bytes)]);
+  const inDirections = vault.filter(([path]) => path.length === 3);
+  const [, page] = inDirections.find(([[, folder, name]]) => name === `${folder}.md`);
+  expect(page).toMatch(/\(Urban, 1997\).*\(Island, 2018\).*## References.*## Papers\n\n- \[1997 Urban/s);
+  for (const { abstract } of included)
+    expect(inDirections.filter(([, text]) => text.includes(abstract))).toHaveLength(1);
 });
