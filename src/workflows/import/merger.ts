@@ -42,7 +42,8 @@ export class Merger {
     const { catalogued, doi, arxivId } = (await papers(db).findOne({ _id: paperId })) ?? {};
     const named = [...(doi ? [{ doi }] : []), ...(arxivId ? [{ arxivId }] : [])];
     if (!catalogued || named.length === 0) return;
-    const recordIds = await papers(db).distinct("_id", { importedBy: { $exists: true }, $or: named });
+    const $or = named.map((identifier) => ({ ...identifier, importedBy: { $exists: true } }));
+    const recordIds = await papers(db).distinct("_id", { $or });
     if (recordIds.length === 0) return;
     for (const home of new Set([scope.home, scope.library])) {
       const records = await loadKnown(db, { ...scope, home }, recordIds);

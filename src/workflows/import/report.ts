@@ -10,6 +10,8 @@ import { imports, type Skipped } from "./store.ts";
 
 /** A post is erased with any file that it names. Storing more names than this is slow, so PDFs come before abstracts. */
 export const MOST_FILES_TOLD = 5000;
+/** The API keeps a result in one row of the database. */
+const MOST_IN_RESULT = 5000;
 const MOST_LISTED = 5;
 const LONGEST_TITLE = 70;
 
@@ -98,7 +100,8 @@ export async function importReport(turn: Turn, importId: string): Promise<{ card
     ...(outcomes.length > 1 ? [fullReport(turn, outcomes)] : []),
   ];
   const counts = { added: added.length, merged: merged.length, failed: failed.length, skipped: skipped.count };
-  const result = { ...counts, ...texts, items: outcomes.map((one) => resultOf(turn, one)) };
+  const listed = outcomes.length > MOST_IN_RESULT ? [...failed, ...merged].slice(0, MOST_IN_RESULT) : outcomes;
+  const result = { ...counts, ...texts, items: listed.map((one) => resultOf(turn, one)) };
   const told = outcomes.toSorted((a, b) => Number(b.text === "paper") - Number(a.text === "paper"));
   return {
     card: { blocks, result },

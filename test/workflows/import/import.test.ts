@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { strFromU8, strToU8, unzipSync, zipSync } from "fflate";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { readBibliography } from "../../../src/library/bibliography/read.ts";
 import { FORMATS } from "../../../src/library/bibliography/write.ts";
 import { anyEntry } from "../../support/entries.ts";
@@ -102,7 +102,9 @@ test("a zip of records and PDFs is imported, merged, fetched, exported and forgo
 
 test("lists, shelves, outages and limits", async () => {
   const limits = { CARREL_MAX_IMPORT_MB: "1", CARREL_MAX_IMPORT_FILES: "3", CARREL_MAX_IMPORT_RECORDS: "4" };
-  const { carrel, command, say, dm, rows } = await startLab({ env: { ...ENV, ...limits, CARREL_IMPORT_FETCHES: "1" } });
+  const { carrel, chat, command, say, dm, rows } = await startLab({
+    env: { ...ENV, ...limits, CARREL_IMPORT_FETCHES: "1" },
+  });
   const send = async (sent, text = "import") => textOf(await say(text, { ...dm(), files: [sent] }));
   const zipped = (members) => ({ name: "a.zip", bytes: zipOf(members) });
 
@@ -122,6 +124,10 @@ test("lists, shelves, outages and limits", async () => {
 
   expect(await send(two)).toMatch(/Added 2 papers.*did not look for the PDFs of 2 records/s);
   expect(carrel.papers.requests).toEqual([]);
+  carrel.papers.fail("arxiv", "hang");
+  await chat.say({ ...dm(), text: "import --fetch", files: [two] });
+  await vi.waitFor(() => expect(carrel.papers.requests).not.toEqual([]), { timeout: 20_000 });
+  expect(textOf(await command("cancel", "", dm()))).toContain("What was imported so far stays");
   carrel.papers.fail("arxiv", 503);
   expect(await send(two, "import --fetch")).toMatch(/Merged 2.*No PDF was fetched.*arXiv/s);
   carrel.papers.fail("arxiv", 503, 0);
