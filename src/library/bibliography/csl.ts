@@ -98,9 +98,9 @@ function itemsIn(json: string): unknown[] {
         .split(/\n+/)
         .map((line) => JSON.parse(line));
     } catch {
-      throw new CarrelError("bad_json", bibliographyWords.badJson(cause instanceof Error ? cause.message : ""), {
-        cause,
-      });
+      const reason = cause instanceof Error ? cause.message : "";
+      const inOneLine = reason.replace(/ is not valid JSON$/, "").replace(/\s+/g, " ");
+      throw new CarrelError("bad_json", bibliographyWords.badJson(inOneLine), { cause });
     }
   }
 }

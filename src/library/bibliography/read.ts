@@ -30,7 +30,12 @@ function* entriesOf(drafts: Iterable<Found>): Generator<Listed> {
   }
 }
 
-const SIGNS = { ris: /^\s?TY[^\S\n]{1,3}[-–—]\s/m, bibtex: /^[ \t]*@[ \t]*[a-z_]+\s*[{(]/im };
+const SIGNS = {
+  json: /^\s*(?:\[\s*[{\]]|\{\s*")/,
+  jsonLine: /^[ \t]*(?:\[\s*[{\]]|\{\s*")/m,
+  ris: /^\s?TY[^\S\n]{1,3}[-–—]\s/m,
+  bibtex: /^[ \t]*@[ \t]*[a-z_]+\s*[{(]/im,
+};
 const ENDINGS: Record<string, string> = { bib: "BibTeX", bibtex: "BibTeX", ris: "RIS", json: "CSL-JSON" };
 /** Exports that would otherwise be taken for lists of titles. */
 const OTHER_FORMATS: [string, RegExp][] = [
@@ -49,7 +54,8 @@ export function readText(written: string, name = ""): Iterable<Listed> {
   const text = /^\s*```/.test(lines) ? lines.trimEnd().replace(/^\s*```(?:\w+(?=\n))?|```$/g, "") : lines;
   const ending = /\.(\w+)$/.exec(name)?.[1]?.toLowerCase() ?? "";
   if (text.trim() === "") throw new CarrelError("empty_file", bibliographyWords.empty);
-  if (/^\s*(?:\[\s*[{\]]|\{\s*")/.test(text)) return entriesOf(csl.read(text));
+  // Its "title" keys would pass for a table's heading, if a stray line came before them.
+  if ((ending === "json" ? SIGNS.jsonLine : SIGNS.json).test(text)) return entriesOf(csl.read(text));
   const [risAt = -1, bibtexAt = -1] = [SIGNS.ris, SIGNS.bibtex].map((sign) => text.search(sign));
   // A note in one format may quote another, so the sign that comes first decides.
   const tagged = Math.min(...[risAt, bibtexAt].filter((at) => at >= 0));

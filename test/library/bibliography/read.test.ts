@@ -98,6 +98,8 @@ test.each([
   ['Title,Year\nA,1\n"B,2\nC,3\n', "a.csv", "quotation mark in row 3"],
   [Buffer.from("cde5e9f0eeededfbe520f1e5f2e820e820e4e0ededfbe5", "hex"), "a.txt", "Save it as UTF-8"],
   ['[{"title": "A",]', "a.json", "not valid JSON"],
+  ['// exported\n[\n  {\n    "title": "A"\n  }\n]', "a.json", "not valid JSON: Unexpected token '/'"],
+  ['[\n  {"title": "A"},\n]', "a.json", `"A"}, ]".`],
   ["PMID- 1\nTI  - A title\n", "a.nbib", "PubMed format"],
   ["Just words", "a.bib", "no BibTeX record"],
   [" \n", "a.ris", "no records"],
