@@ -38,11 +38,12 @@ async function startDesk(volumeFolder, folder) {
     },
     async finish({ ended }) {
       const [stdout, stderr, [status]] = await ended;
-      if (status !== 0) throw new Error(`carrel screen ended with ${status}:\n${stdout}\n${stderr}`);
+      if (status !== 0) {
+        const log = readFileSync(join(own.CARREL_DATA_DIR, "carrel.log"), "utf8").slice(-4000);
+        throw new Error(`carrel screen ended with ${status}:\n${stdout}\n${stderr}\n${log}`);
+      }
       const lines = stdout.trim().split("\n");
-      const result = lines.map((line) => JSON.parse(line)).findLast(({ articles }) => articles);
-
-      return result;
+      return lines.map((line) => JSON.parse(line)).findLast(({ articles }) => articles);
     },
     close: () => Promise.all([model.close(), papers.close()]),
   };

@@ -14,8 +14,10 @@ const FEWEST_PAGES = 4;
 const ENOUGH = 7;
 const BEYOND_DOUBT = 8;
 
+/** Some journals print the list without a heading. */
 const hasReferences = ({ lines }: Leaf): boolean =>
-  lines.some(({ text }) => text.length < 30 && namesReferences(readNumber(text)?.title ?? text));
+  lines.some(({ text }) => text.length < 30 && namesReferences(readNumber(text)?.title ?? text)) ||
+  lines.filter(({ text }) => /^\[\d+\]( \p{Lu}|$)/u.test(text)).length >= 5;
 const plain = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 const shareAuthor = (a: TitlePage, b: TitlePage): boolean =>
   a.authors.some((name) => b.authors.map(lettersOf).includes(lettersOf(name)));
@@ -43,7 +45,8 @@ function clearTitlePages(leaves: Leaf[], isNamed: (page: TitlePage) => boolean):
     const { page, title, authors, hasAbstract, style } = candidate;
     const [current, leaf, before] = [found.at(-1), leaves[page - 1], leaves[page - 2]];
     if (!leaf || namesMatter(title) || (!hasAbstract && (authors.length === 0 || isCover(leaf)))) continue;
-    if (current && (repeats(candidate, current) || (before && announcesSupplement(before)))) continue;
+    if (current && repeats(candidate, current)) continue;
+    if (found.length === 1 && before && announcesSupplement(before)) continue;
     const since = current ? leaves.slice(current.page - 1, page - 1) : [];
     const isDue = !current || since.some(hasReferences);
     const isSetAsHeading =
