@@ -5,7 +5,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { readdir, rm, writeFile } from "node:fs/promises";
+import { readdir, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { lockFolder, ownerLives, serverFiles } from "./server-folder.ts";
@@ -28,7 +28,12 @@ async function hasUsers(): Promise<boolean> {
 }
 
 async function leave(failure?: string): Promise<void> {
-  if (failure) await writeFile(files.failure, failure).catch(() => {});
+  // By a rename, or the waiting process could read the file before its text is there.
+  const draft = `${files.failure}.new`;
+  if (failure)
+    await writeFile(draft, failure)
+      .then(() => rename(draft, files.failure))
+      .catch(() => {});
   await rm(files.keeperPid, { force: true });
 }
 
