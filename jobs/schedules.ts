@@ -2,6 +2,7 @@ import { enqueueDigests, enqueueFeeds } from "../src/digests/due.ts";
 import { enqueueRoundups } from "../src/digests/watch/roundup.ts";
 import { enqueueWatch } from "../src/digests/watch/versions.ts";
 import type { Services } from "../src/services.ts";
+import { upkeepSchedules } from "./upkeep.ts";
 
 export interface Schedule {
   name: string;
@@ -16,4 +17,5 @@ export const schedules: Schedule[] = [
   { name: "digests", cron: "* * * * *", enqueue: enqueueDigests },
   { name: "version watch", cron: "17 * * * *", enqueue: enqueueWatch },
   { name: "round-ups", cron: "0,30 * * * *", enqueue: enqueueRoundups },
+  ...upkeepSchedules,
 ];

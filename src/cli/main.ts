@@ -1,13 +1,11 @@
-import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { CarrelError } from "../errors.ts";
-import type { Settings } from "../settings/settings.ts";
 import { summaries } from "../wording/summaries.ts";
+import { settings } from "./environment.ts";
 import type { OnceOptions } from "./once.ts";
-
-/** How long running work may take to finish after SIGTERM, before it is handed back to the queue. */
-const DRAIN_MS = 20_000;
+import { addServeCommand } from "./serve-command.ts";
+import { addTraceCommand } from "./trace-command.ts";
 
 /** These need a channel, a thread or a running task, or would leave a password in the shell's history. */
 const CHAT_ONLY = ["mute", "unmute", "uploads", "cancel", "unlock", "help"];
@@ -21,25 +19,6 @@ const SCREEN_USAGE = `[FOLDER|PATTERN|FILE...] --criteria TEXT [--tag TAG] [--la
          [--people] [--send] [--model NAME] [--reasoning LEVEL] [--style NAME] [--dry-run | --once | --status]
        carrel screen status|show|pause|resume|retry|cancel [ID] | list | directions [ID] "A; B"
        carrel screen next [ID] | include|exclude|unsure [ID] NUMBERS`;
-
-async function settings(): Promise<Settings> {
-  const [{ loadSettings }, { readEnvFile }] = await Promise.all([
-    import("../settings/settings.ts"),
-    import("../settings/env-file.ts"),
-  ]);
-  // Libraries read proxy settings from the environment, so the file's values go there.
-  for (const [name, value] of Object.entries(readEnvFile(".env"))) process.env[name] ||= value;
-  return loadSettings(process.env);
-}
-
-async function serveUntilStopped(): Promise<void> {
-  const [{ serve }, { createLog }, loaded] = await Promise.all([import("./serve.ts"), import("../log.ts"), settings()]);
-  const running = await serve(loaded, createLog(loaded, "stderr"));
-  // The handlers stay, because the launcher passes on a signal that the terminal has already sent.
-  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
-  await Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
-  await running.stop(DRAIN_MS);
-}
 
 const mayBePath = (word: string): boolean => /[/\\*]/.test(word) || existsSync(word);
 
@@ -146,7 +125,8 @@ function createProgram(wantsJson: boolean): Command {
     .action(async (_options, command: Command) => {
       await (await import("./mcp.ts")).serveEditor(await settings(), command.optsWithGlobals());
     });
-  program.command("serve").description("Run every platform that has a token").action(serveUntilStopped);
+  addServeCommand(program);
+  addTraceCommand(program);
   return program;
 }
 

@@ -8,6 +8,7 @@ import type { Settings } from "../settings/settings.ts";
 import { checkpointer } from "../storage/checkpoints.ts";
 import { setupWords } from "../wording/setup.ts";
 import { warmUp } from "../workflows/note/write.ts";
+import { startMonitoring } from "./monitoring.ts";
 import { platformsSetUp } from "./platforms.ts";
 import { type Running, type Wiring, wire } from "./wiring.ts";
 
@@ -34,7 +35,7 @@ async function keepStarting({ services, inbox }: Running, adapter: Adapter, sign
 export async function serve(
   settings: Settings,
   log: Logger,
-  { parser, now }: Pick<Wiring, "parser" | "now"> = {},
+  { parser, now, role = "all" }: Pick<Wiring, "parser" | "now" | "role"> = {},
 ): Promise<Running> {
   const platforms = platformsSetUp(settings);
   if (platforms.length === 0) throw new CarrelError("no_platform", setupWords.noPlatform);
@@ -49,7 +50,8 @@ export async function serve(
     settings,
     log,
     lane: { name: "server" },
-    willParse: true,
+    role,
+    willParse: role !== "gateway",
     parser,
     now,
     async adapters(base) {
@@ -58,11 +60,12 @@ export async function serve(
     },
   });
   // Loading LangGraph blocks for half a second, which the first request should not pay.
-  await Promise.all([warmUp(), checkpointer(running.services.db), catchUpNowAndThen(running.services)]);
+  if (role !== "gateway")
+    await Promise.all([warmUp(), checkpointer(running.services.db), catchUpNowAndThen(running.services)]);
 
   const stopping = new AbortController();
   await Promise.all(
-    running.adapters.map((adapter) =>
+    (role === "worker" ? [] : running.adapters).map((adapter) =>
       adapter.start(running.inbox).then(
         () => log.info({ platform: adapter.platform }, "a platform has started"),
         (error) => {
@@ -76,12 +79,17 @@ export async function serve(
     await running.stop();
     throw refusals[0];
   }
-  const stopSchedules = await startSchedules(running.services);
+  const stopMonitoring = await startMonitoring(running).catch(async (error) => {
+    await running.stop();
+    throw error;
+  });
+  const stopSchedules = role === "gateway" ? undefined : await startSchedules(running.services);
+  log.info({ role }, "serving");
   return {
     ...running,
     async stop(graceMs) {
       stopping.abort();
-      await stopSchedules();
+      await Promise.all([stopSchedules?.(), stopMonitoring()]);
       return running.stop(graceMs);
     },
   };

@@ -14,7 +14,11 @@ import { createSources } from "../sources/sources.ts";
 import { openDatabase } from "../storage/database.ts";
 import { Queue } from "../storage/queue.ts";
 
+/** A gateway only receives and stores events, and a worker only does the work. */
+export type Role = "gateway" | "worker" | "all";
+
 export interface Wiring {
+  role?: Role;
   settings: Settings;
   log: Logger;
   lane: { name: string; passing?: boolean };
@@ -27,6 +31,7 @@ export interface Wiring {
 }
 
 export interface Running {
+  role: Role;
   services: Services;
   inbox: Inbox;
   adapters: Adapter[];
@@ -35,7 +40,7 @@ export interface Running {
 }
 
 /** Puts one Carrel process together and starts its workers. Adapters are made, but not yet listening. */
-export async function wire({ settings, log, lane, willParse, ...wiring }: Wiring): Promise<Running> {
+export async function wire({ settings, log, lane, willParse, role = "all", ...wiring }: Wiring): Promise<Running> {
   const parser = wiring.parser ?? createParser(settings);
   if (willParse) parser.warm();
   const tell = (line: string) => process.stderr.write(`${line}\n`);
@@ -54,8 +59,9 @@ export async function wire({ settings, log, lane, willParse, ...wiring }: Wiring
     encoders: createEncoders({ ...base, show: lane.passing ? tell : undefined }),
     sources: createSources(base),
   };
-  await services.queue.work(services, registry.jobs);
+  if (role !== "gateway") await services.queue.work(services, registry.jobs);
   return {
+    role,
     services,
     adapters,
     inbox: createInbox(services),

@@ -12,6 +12,7 @@ import { searching } from "./features/search.ts";
 import { shelves } from "./features/shelves.ts";
 import { surveying } from "./features/survey.ts";
 import { transfer } from "./features/transfer.ts";
+import { upkeep } from "./features/upkeep.ts";
 import { watch } from "./features/watch.ts";
 
 const features = [
@@ -28,6 +29,7 @@ const features = [
   retrieval,
   agent,
   people,
+  upkeep,
 ];
 
 /** Everything that Carrel can be asked to do. Help, the command line and each platform's menu are made from it. */

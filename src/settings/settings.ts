@@ -2,6 +2,7 @@ import { z } from "zod";
 import { CarrelError } from "../errors.ts";
 import { setupWords } from "../wording/setup.ts";
 import { answerSettings } from "./answers.ts";
+import { backupSettings } from "./backups.ts";
 import { accessSettings, coreSettings, limitSettings } from "./core.ts";
 import { digestSettings } from "./digests.ts";
 import { discordSettings } from "./discord.ts";
@@ -10,32 +11,45 @@ import { httpSettings } from "./http.ts";
 import { importSettings } from "./imports.ts";
 import { localModelSettings } from "./local-models.ts";
 import { modelSettings } from "./models.ts";
+import { networkSettings } from "./network.ts";
 import { retrievalSettings } from "./retrieval.ts";
 import { screenSettings } from "./screen.ts";
 import { slackSettings } from "./slack.ts";
 import { sourceSettings } from "./sources.ts";
 import { surveySettings } from "./survey.ts";
 import { telegramSettings } from "./telegram.ts";
+import { workerSettings } from "./workers.ts";
 
-const schema = z.object({
-  ...coreSettings,
-  ...accessSettings,
-  ...limitSettings,
-  ...documentSettings,
-  ...importSettings,
-  ...modelSettings,
-  ...localModelSettings,
-  ...retrievalSettings,
-  ...answerSettings,
-  ...sourceSettings,
-  ...digestSettings,
-  ...surveySettings,
-  ...screenSettings,
-  ...slackSettings,
-  ...discordSettings,
-  ...telegramSettings,
-  ...httpSettings,
-});
+/** By the heading that each group has in the manual. */
+export const settingGroups = {
+  General: coreSettings,
+  Access: accessSettings,
+  Limits: limitSettings,
+  Workers: workerSettings,
+  Backups: backupSettings,
+  Network: networkSettings,
+  Documents: documentSettings,
+  Import: importSettings,
+  "Language models": modelSettings,
+  "Local models": localModelSettings,
+  Retrieval: retrievalSettings,
+  Answers: answerSettings,
+  "Scholarly services": sourceSettings,
+  Digests: digestSettings,
+  Surveys: surveySettings,
+  Screening: screenSettings,
+  Slack: slackSettings,
+  Discord: discordSettings,
+  Telegram: telegramSettings,
+  "HTTP API": httpSettings,
+};
+
+type Merged<Union> = (Union extends unknown ? (one: Union) => void : never) extends (all: infer All) => void
+  ? All
+  : never;
+type Fields = Merged<(typeof settingGroups)[keyof typeof settingGroups]>;
+
+const schema = z.object(Object.assign({}, ...Object.values(settingGroups)) as Fields);
 
 /** Settings keep the names that operators type, so that an error can name the one at fault. */
 export type Settings = z.infer<typeof schema> & {

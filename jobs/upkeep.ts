@@ -1,0 +1,3 @@
+import type { Schedule } from "./schedules.ts";
+
+export const upkeepSchedules: Schedule[] = [];

@@ -1,0 +1,3 @@
+import type { Command } from "commander";
+
+export function addTraceCommand(_program: Command): void {}

@@ -1,0 +1,3 @@
+import type { Feature } from "../command.ts";
+
+export const upkeep: Feature = {};
