@@ -8,6 +8,8 @@ import { registry } from "../commands/registry.ts";
 import { createParser, type Parser } from "../documents/parser.ts";
 import { createEncoders } from "../models/encoders/encoders.ts";
 import { createModels } from "../models/models.ts";
+import { createMonitor, type Monitor } from "../monitoring/monitor.ts";
+import { watchJob, watchParser, watchReranker, watchSources } from "../monitoring/watch-services.ts";
 import type { Services } from "../services.ts";
 import type { Settings } from "../settings/settings.ts";
 import { createSources } from "../sources/sources.ts";
@@ -33,6 +35,7 @@ export interface Wiring {
 export interface Running {
   role: Role;
   services: Services;
+  monitor: Monitor;
   inbox: Inbox;
   adapters: Adapter[];
   /** Running jobs get `graceMs` to finish; the rest go back to the queue. */
@@ -45,30 +48,33 @@ export async function wire({ settings, log, lane, willParse, role = "all", ...wi
   if (willParse) parser.warm();
   const tell = (line: string) => process.stderr.write(`${line}\n`);
   const database = await openDatabase(settings, tell);
-  const base = { settings, log, db: database.db };
+  const monitor = createMonitor({ settings, log, db: database.db }, lane.passing ? "terminal" : role);
+  const base = { settings, log: monitor.log, db: database.db };
   const adapters = await wiring.adapters(base);
   const services: Services = {
     ...base,
-    parser,
+    parser: watchParser(parser),
     now: wiring.now ?? (() => new Date()),
     // A person is forgotten on every platform, also by a process that is connected to none.
     registry: { ...registry, personalData: [...registry.personalData, apiTasksData, albumsData] },
     queue: new Queue(base.db, lane.name, lane.passing),
     outbox: new Outbox(base.db, settings, adapters),
     models: createModels(base),
-    encoders: createEncoders({ ...base, show: lane.passing ? tell : undefined }),
-    sources: createSources(base),
+    encoders: watchReranker(createEncoders({ ...base, show: lane.passing ? tell : undefined })),
+    sources: watchSources(createSources(base)),
   };
-  if (role !== "gateway") await services.queue.work(services, registry.jobs);
+  if (role !== "gateway") await services.queue.work(services, registry.jobs.map(watchJob));
   return {
     role,
     services,
+    monitor,
     adapters,
     inbox: createInbox(services),
     async stop(graceMs = 0) {
       await Promise.allSettled(adapters.map((adapter) => adapter.stop()));
       await services.queue.stop(graceMs);
       await Promise.all([wiring.parser ? undefined : parser.close(), services.encoders.close()]);
+      await monitor.traces.close();
       await database.close();
     },
   };

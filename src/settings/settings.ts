@@ -11,6 +11,7 @@ import { httpSettings } from "./http.ts";
 import { importSettings } from "./imports.ts";
 import { localModelSettings } from "./local-models.ts";
 import { modelSettings } from "./models.ts";
+import { monitoringSettings } from "./monitoring.ts";
 import { networkSettings } from "./network.ts";
 import { retrievalSettings } from "./retrieval.ts";
 import { screenSettings } from "./screen.ts";
@@ -26,6 +27,7 @@ export const settingGroups = {
   Access: accessSettings,
   Limits: limitSettings,
   Workers: workerSettings,
+  Monitoring: monitoringSettings,
   Backups: backupSettings,
   Network: networkSettings,
   Documents: documentSettings,
