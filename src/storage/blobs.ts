@@ -40,3 +40,29 @@ export async function hasBlob(db: Db, name: string): Promise<boolean> {
 export async function deleteBlob(db: Db, name: string): Promise<void> {
   for (const { _id } of await bucket(db).find({ filename: name }).toArray()) await bucket(db).delete(_id);
 }
+
+/** Deletes the chunks that no blob owns, which a process leaves if it dies mid-write. Later ones may be in the making. */
+export async function deleteStrayChunks(db: Db, before: Date): Promise<number> {
+  const chunks = db.collection("blobs.chunks");
+  const strays = chunks.aggregate([
+    { $match: { files_id: { $lt: ObjectId.createFromTime(before.getTime() / 1000) } } },
+    { $group: { _id: "$files_id" } },
+    { $lookup: { from: "blobs.files", localField: "_id", foreignField: "_id", as: "owners" } },
+    { $match: { owners: { $size: 0 } } },
+  ]);
+  let deleted = 0;
+  for await (const { _id } of strays) deleted += (await chunks.deleteMany({ files_id: _id })).deletedCount;
+  return deleted;
+}
+
+/** Deletes the blobs that lack a chunk, so that they count as absent and are written again. */
+export async function deleteHollowBlobs(db: Db): Promise<void> {
+  const link = { localField: "_id", foreignField: "files_id", pipeline: [{ $project: { _id: 0, n: 1 } }] };
+  const hollow = db
+    .collection("blobs.files")
+    .aggregate<{ _id: ObjectId }>([
+      { $lookup: { from: "blobs.chunks", ...link, as: "chunks" } },
+      { $match: { $expr: { $lt: [{ $multiply: [{ $size: "$chunks" }, "$chunkSize"] }, "$length"] } } },
+    ]);
+  for await (const { _id } of hollow) await bucket(db).delete(_id);
+}

@@ -16,10 +16,14 @@ function zstd(): Promise<Codec> {
   return codec;
 }
 
-export async function packJson(value: unknown): Promise<Buffer> {
-  return (await zstd()).compress(Buffer.from(JSON.stringify(value)));
+export const compress = async (bytes: Buffer): Promise<Buffer> => (await zstd()).compress(bytes);
+
+export const decompress = async (packed: Buffer): Promise<Buffer> => (await zstd()).decompress(packed);
+
+export function packJson(value: unknown): Promise<Buffer> {
+  return compress(Buffer.from(JSON.stringify(value)));
 }
 
 export async function unpackJson(packed: Buffer): Promise<unknown> {
-  return JSON.parse((await (await zstd()).decompress(packed)).toString());
+  return JSON.parse((await decompress(packed)).toString());
 }

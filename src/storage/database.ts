@@ -1,8 +1,9 @@
-import { type Db, MongoClient } from "mongodb";
+import { type Db, MongoClient, MongoServerError } from "mongodb";
 import { CarrelError } from "../errors.ts";
 import type { Settings } from "../settings/settings.ts";
 import { setupWords } from "../wording/setup.ts";
 import { ensureIndexes } from "./collections.ts";
+import { randomId } from "./keys.ts";
 import { migrate } from "./migrations.ts";
 
 export interface Database {
@@ -16,10 +17,13 @@ function databaseName(uri: string): string {
   return decodeURIComponent(/^[^/]+\/\/[^/]+\/([^?]+)/.exec(uri)?.[1] ?? "carrel");
 }
 
+/** The server lists connections by this name, so it tells one process, and its database, from another. */
+const appPrefix = (name: string): string => `carrel ${name} `;
+
 async function connect(uri: string): Promise<MongoClient> {
   try {
     return await MongoClient.connect(uri, {
-      appName: "carrel",
+      appName: appPrefix(databaseName(uri)) + randomId(),
       ignoreUndefined: true,
       serverSelectionTimeoutMS: 15_000,
     });
@@ -29,8 +33,8 @@ async function connect(uri: string): Promise<MongoClient> {
   }
 }
 
-/** Connects to MONGODB_URI or to the managed server, and brings the schema up to date. */
-export async function openDatabase(settings: Settings, tell: (line: string) => void): Promise<Database> {
+/** Connects to MONGODB_URI or to the managed server, and writes nothing. */
+export async function connectDatabase(settings: Settings, tell: (line: string) => void): Promise<Database> {
   const server = settings.MONGODB_URI
     ? { uri: settings.MONGODB_URI, release: async () => {} }
     : await (await import("./managed-server.ts")).useManagedServer(settings, tell);
@@ -43,11 +47,39 @@ export async function openDatabase(settings: Settings, tell: (line: string) => v
     const db = client.db(databaseName(server.uri));
     const hello = await db.command({ hello: 1 });
     if (!hello.setName && hello.msg !== "isdbgrid") throw new CarrelError("not_replica_set", setupWords.notReplicaSet);
-    await migrate(db, settings.CARREL_LEASE_MS);
-    await ensureIndexes(db);
     return { client, db, close };
   } catch (error) {
     await close();
+    throw error;
+  }
+}
+
+/** Connects, and brings the schema up to date. */
+export async function openDatabase(settings: Settings, tell: (line: string) => void): Promise<Database> {
+  const database = await connectDatabase(settings, tell);
+  try {
+    await migrate(database.db, settings.CARREL_LEASE_MS);
+    await ensureIndexes(database.db);
+    return database;
+  } catch (error) {
+    await database.close();
+    throw error;
+  }
+}
+
+/** How many other Carrel processes have this database open as the same user. Nothing if the server will not say. */
+export async function countOtherProcesses({ client, db }: Database): Promise<number | undefined> {
+  const others = { $regex: `^${RegExp.escape(appPrefix(db.databaseName))}`, $ne: client.options.appName };
+  const stages = [{ $currentOp: { idleConnections: true } }, { $match: { appName: others } }];
+  try {
+    return (
+      await client
+        .db("admin")
+        .aggregate([...stages, { $group: { _id: "$appName" } }])
+        .toArray()
+    ).length;
+  } catch (error) {
+    if (error instanceof MongoServerError) return undefined;
     throw error;
   }
 }

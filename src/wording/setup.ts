@@ -29,8 +29,12 @@ export const setupWords = {
     en: `This database was written by a newer Carrel (schema ${found}; this one knows ${known}). Update Carrel. Nothing was changed.`,
     zh: `此数据库由更新版本的 Carrel 写入（结构版本 ${found}，本程序支持到 ${known}）。请升级 Carrel。数据未被改动。`,
   }),
+  restoreUnfinished: {
+    en: "A restore into this database has not finished. Wait for it, or if it was cut short, run the same `carrel restore` again.",
+    zh: "此数据库的恢复尚未完成。请等待其结束；如已中断，请重新运行同一条 `carrel restore` 命令。",
+  },
   noPlatform: {
-    en: "No platform has a token, so there is nothing to serve. Set one in .env (see docs/slack.md), or run `carrel` alone to chat here.",
-    zh: "没有任何平台配置了令牌，无可服务。请在 .env 中设置（见 docs/slack.md），或直接运行 `carrel` 在此对话。",
+    en: "No platform has a token, so there is nothing to serve. Set one with `carrel init`, or run `carrel` alone to chat here.",
+    zh: "没有任何平台配置了令牌，无可服务。请用 `carrel init` 设置，或直接运行 `carrel` 在此对话。",
   },
 };

@@ -1,0 +1,74 @@
+import { Command, Help, type HelpConfiguration } from "commander";
+import { addChatCommands } from "./chat-commands.ts";
+import { settings } from "./environment.ts";
+import type { OnceOptions } from "./once.ts";
+import { addServeCommand } from "./serve-command.ts";
+import { rankOf, topicOf } from "./topics.ts";
+import { addTraceCommand } from "./trace-command.ts";
+import { addUpkeepCommands } from "./upkeep-commands.ts";
+
+const HELP_BY_TOPIC: HelpConfiguration = {
+  showGlobalOptions: true,
+  subcommandTerm: (command) => command.name(),
+  visibleCommands: (command) => new Help().visibleCommands(command).sort((a, b) => rankOf(a.name()) - rankOf(b.name())),
+  groupItems: (_all, visible, groupOf) => Map.groupBy(visible, groupOf),
+};
+
+/** Each action imports what it needs, so that `--help` and `parse` start quickly. */
+export function createProgram(wantsJson: boolean): Command {
+  const program = new Command("carrel")
+    .description("Reads research papers and answers with quotes found on the pages they name. Alone, it opens a chat.")
+    .option("--json", "print JSON alone, one line a result")
+    .option("--user <name>", "whose library to use", "me")
+    .exitOverride()
+    .configureOutput({ writeErr: (text) => (wantsJson ? undefined : process.stderr.write(text)) })
+    .configureHelp(HELP_BY_TOPIC)
+    .commandsGroup(`${topicOf("help")}:`)
+    .helpCommand("help [command]", "Show what a command takes, as `carrel COMMAND --help` does");
+
+  program
+    .command("chat", { isDefault: true })
+    .description("Chat in the terminal")
+    .allowExcessArguments()
+    .action(async (_options, command: Command) => {
+      const [unknown] = command.args;
+      if (unknown) program.error(`Carrel has no command called "${unknown}". \`carrel --help\` lists them.`);
+      await (await import("./chat.ts")).chat(await settings(), program.opts<OnceOptions>().user);
+    });
+  addChatCommands(program);
+  program
+    .command("parse")
+    .description("Show the structure of PDFs; needs no database")
+    .argument("<files...>")
+    .option("--markdown <folder>", "write each paper there as Markdown, with its pictures")
+    .option("--no-ocr", "leave scanned pages unread")
+    .option("--password", "ask for the files' password, or read it from standard input")
+    .action(async (files: string[], flags: object) => {
+      const { parseFiles } = await import("./parse.ts");
+      process.exitCode = await parseFiles(await settings(), files, { ...flags, json: wantsJson });
+    });
+  program
+    .command("doctor")
+    .description("Check the database, the model and each platform, and say how to mend any fault")
+    .option("--timeout <seconds>", "how long one check may take", "45")
+    .action(async ({ timeout }: { timeout: string }) => {
+      const timeoutSeconds = Number(timeout);
+      if (!(timeoutSeconds > 0 && timeoutSeconds <= 3600)) program.error("--timeout takes seconds, up to 3600.");
+      process.exitCode = await (await import("./doctor.ts")).doctor(await settings(), {
+        json: wantsJson,
+        timeoutSeconds,
+      });
+    });
+  program
+    .command("mcp")
+    .description("Serve the library to an editor, over MCP on standard input and output")
+    .option("--send", "let the editor's model see files that are confidential, or no paper")
+    .action(async (_options, command: Command) => {
+      await (await import("./mcp.ts")).serveEditor(await settings(), command.optsWithGlobals());
+    });
+  addServeCommand(program);
+  addTraceCommand(program);
+  addUpkeepCommands(program);
+  for (const command of program.commands) command.helpGroup(`${topicOf(command.name())}:`);
+  return program;
+}
