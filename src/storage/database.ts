@@ -67,19 +67,20 @@ export async function openDatabase(settings: Settings, tell: (line: string) => v
   }
 }
 
-/** How many other Carrel processes have this database open as the same user. Nothing if the server will not say. */
+/**
+ * How many other Carrel processes have this database open. A user who may not list every connection sees only its own
+ * busy ones, which include each worker's wait for jobs. Nothing if the server will not say at all.
+ */
 export async function countOtherProcesses({ client, db }: Database): Promise<number | undefined> {
   const others = { $regex: `^${RegExp.escape(appPrefix(db.databaseName))}`, $ne: client.options.appName };
-  const stages = [{ $currentOp: { idleConnections: true } }, { $match: { appName: others } }];
-  try {
-    return (
-      await client
-        .db("admin")
-        .aggregate([...stages, { $group: { _id: "$appName" } }])
-        .toArray()
-    ).length;
-  } catch (error) {
-    if (error instanceof MongoServerError) return undefined;
-    throw error;
+  const distinct = [{ $match: { appName: others } }, { $group: { _id: "$appName" } }];
+  for (const allUsers of [true, false]) {
+    try {
+      const listed = client.db("admin").aggregate([{ $currentOp: { allUsers, idleConnections: true } }, ...distinct]);
+      return (await listed.toArray()).length;
+    } catch (error) {
+      if (!(error instanceof MongoServerError)) throw error;
+    }
   }
+  return undefined;
 }

@@ -15,7 +15,7 @@ import { dropUnfinishedWork, releaseJobs } from "./unfinished-work.ts";
 /** These rows speak of processes and moments that have passed. */
 const LEFT_EMPTY = ["leases", "paces"];
 /** A Carrel that was only ever started has rows here, and they are nobody's data. */
-const BOOKKEEPING = [...LEFT_EMPTY, "schema", "indexVersions", "jobs", "upkeep", "telegramWebhooks"];
+const BOOKKEEPING = [...LEFT_EMPTY, "schema", "indexVersions", "jobs", "upkeep", "steps", "telegramWebhooks"];
 /** The server takes a moment to notice that a process has gone. */
 const LOOKS_FOR_OTHERS = 5;
 
