@@ -5,6 +5,7 @@ import { documentWords } from "../wording/documents.ts";
 import { type Box, type Document, type PageSpan, spanOf } from "./document.ts";
 import { checkSize, wholePdf } from "./file-checks.ts";
 import { type ParseLimits, ParserProcess } from "./parser-process.ts";
+import { VERSION_WITHOUT_OCR } from "./version.ts";
 import type { Contents } from "./volume/split.ts";
 import type { PdfSurvey } from "./volume/survey.ts";
 import type { Extent, Results, Task } from "./worker.ts";
@@ -120,7 +121,14 @@ export function createParser(settings: ParseLimits): Parser {
     { ocrPages, ...withoutOcr }: Results["parse"],
     options: ParseOptions,
   ): Promise<Contents> {
-    if (ocrPages.length === 0 || !settings.CARREL_OCR || options.ocr === false) return withoutOcr;
+    if (ocrPages.length === 0) return withoutOcr;
+    if (!settings.CARREL_OCR || options.ocr === false) {
+      const marked = (document: Document): Document =>
+        document.pages.some(({ number }) => ocrPages.includes(number))
+          ? { ...document, parserVersion: VERSION_WITHOUT_OCR }
+          : document;
+      return { ...withoutOcr, documents: withoutOcr.documents.map(marked) };
+    }
     try {
       return await run<"ocr">(bytes, { kind: "ocr", maxPages, extent, pages: ocrPages }, options);
     } catch (error) {

@@ -2,6 +2,7 @@ import type { Db } from "mongodb";
 import type { Document, PageSpan } from "../documents/document.ts";
 import { type ExactExhibit, withExact } from "../documents/html/exact.ts";
 import { PARSER_VERSION, type ParseOptions } from "../documents/parser.ts";
+import { versionWanted } from "../documents/version.ts";
 import { CarrelError } from "../errors.ts";
 import type { Services } from "../services.ts";
 import { deleteBlob, hasBlob, readBlob, writeBlob, writeSmallBlobs } from "../storage/blobs.ts";
@@ -148,10 +149,11 @@ const bytesOf = (db: Db, { _id, span }: StoredFile): Promise<Uint8Array | undefi
 async function currentParse(store: Store, fileId: string, signal?: AbortSignal): Promise<Document> {
   const { db, parser, log } = store;
   const document = await storedParse(db, fileId);
-  if (document.parserVersion >= PARSER_VERSION) return document;
+  const wanted = versionWanted(store.settings);
+  if (document.parserVersion >= wanted) return document;
   return withFileLease(store, fileId, signal, async () => {
     const file = await files(db).findOne({ _id: fileId });
-    const bytes = file && file.parserVersion < PARSER_VERSION ? await bytesOf(db, file) : undefined;
+    const bytes = file && file.parserVersion < wanted ? await bytesOf(db, file) : undefined;
     if (!bytes) return storedParse(db, fileId);
     try {
       const fresh = await parser.parse(bytes, { name: document.title, span: file?.span, signal });
@@ -161,7 +163,7 @@ async function currentParse(store: Store, fileId: string, signal?: AbortSignal):
       if (!(error instanceof CarrelError)) throw error;
       log.warn({ fileId, err: error, recovery: "keep the earlier parse" }, "a file could not be parsed again");
       // Without this, every later load would wait for the same failure.
-      if (!error.temporary) await files(db).updateOne({ _id: fileId }, { $set: { parserVersion: PARSER_VERSION } });
+      if (!error.temporary) await files(db).updateOne({ _id: fileId }, { $set: { parserVersion: wanted } });
       return document;
     }
   });
@@ -172,7 +174,7 @@ async function withStoredExact(db: Db, fileId: string, parse: Promise<Document>)
   return exact ? withExact(document, (await unpackJson(exact)) as ExactExhibit[]) : document;
 }
 
-/** A file's parse, redone first if the parser has improved since. The id must come from a holding in scope. */
+/** A file's parse, redone first if the parser has improved or OCR has been turned on since. The id must come from a holding in scope. */
 export function loadDocument(store: Store, fileId: string, signal?: AbortSignal): Promise<Document> {
   return withStoredExact(store.db, fileId, currentParse(store, fileId, signal));
 }

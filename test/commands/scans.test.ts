@@ -38,6 +38,14 @@ test("only a scanned page goes through OCR, with progress, and its citation and 
   expect(marked).toBeLessThan(0.35);
 });
 
+test("a scan that was stored with OCR off is read once OCR is on", async () => {
+  const { carrel, drop } = await startLab({ model: null, env: { CARREL_OCR: "false" } });
+  const scan = await withScannedPage(undefined, await textPdf([[SCANNED, ...SAMPLE.limitations]]));
+  expect((await drop("scan.pdf", scan)).filter(isNote)).toEqual([]);
+  await carrel.restart({ CARREL_OCR: "true" });
+  expect((await drop("scan.pdf", scan)).find(isNote)?.text).toContain("read by OCR");
+});
+
 test("an owner's password stops nothing; a user's is asked for, used once, and opens the file for no one else", async () => {
   const { carrel, drop, say, command, dm, colleague, rows } = await startLab();
   const open = await drop("restricted.pdf", await passwordPdf(""));

@@ -1,5 +1,5 @@
 import { aborted } from "node:util";
-import { PARSER_VERSION } from "../../documents/version.ts";
+import { versionWanted } from "../../documents/version.ts";
 import type { CarrelError } from "../../errors.ts";
 import { files, loadDocument } from "../../library/files.ts";
 import type { Embedder } from "../../models/encoder.ts";
@@ -40,7 +40,8 @@ export async function embedAll(services: Services, signal: AbortSignal): Promise
 /** Indexes the words of files that have no index, or one from an earlier Carrel, which may mean parsing them again. */
 export async function indexAllWords(services: Services, signal: AbortSignal): Promise<void> {
   const { db } = services;
-  const current = { indexVersion: { $gte: INDEX_VERSION }, parserVersion: { $gte: PARSER_VERSION } };
+  const wanted = versionWanted(services.settings);
+  const current = { indexVersion: { $gte: INDEX_VERSION }, parserVersion: { $gte: wanted } };
   const ids = { projection: { _id: 1 } };
   const done = new Set((await fileTerms(db).find(current, ids).toArray()).map(({ _id }) => _id));
   const due = (await files(db).find({}, ids).toArray()).filter(({ _id }) => !done.has(_id));
@@ -50,7 +51,7 @@ export async function indexAllWords(services: Services, signal: AbortSignal): Pr
     signal.throwIfAborted();
     await indexWords(services, _id, signal);
     // An abstract, or a file that can no longer be parsed, keeps its old parse and is not tried again.
-    await fileTerms(db).updateOne({ _id }, { $max: { parserVersion: PARSER_VERSION } });
+    await fileTerms(db).updateOne({ _id }, { $max: { parserVersion: wanted } });
   }
 }
 
