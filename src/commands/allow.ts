@@ -8,6 +8,7 @@ import type { Services } from "../services.ts";
 import { accessWords } from "../wording/access.ts";
 import { summaries } from "../wording/summaries.ts";
 import type { Command } from "./command.ts";
+import { welcome } from "./welcome.ts";
 
 const ALLOWANCE = new RegExp(`^(${OPEN_PLATFORMS.join("|")}):-?\\d+$`, "i");
 
@@ -57,7 +58,11 @@ export const allow: Command = {
     const keys = await chosen(turn, text);
     if (keys.length === 0) return list(turn);
     const $setOnInsert = { allowedBy: turn.request.personId, allowedAt: new Date() };
-    for (const _id of keys) await allowances(turn.services.db).updateOne({ _id }, { $setOnInsert }, { upsert: true });
+    const here = allowanceFor(turn.request);
+    for (const _id of keys) {
+      await allowances(turn.services.db).updateOne({ _id }, { $setOnInsert }, { upsert: true });
+      if (_id !== here) await welcome(turn.services, _id);
+    }
     return turn.reply(accessWords.allowed(keys));
   },
 };

@@ -1,4 +1,4 @@
-import { count, type Phrase } from "./phrase.ts";
+import { count, type Phrase, platformList } from "./phrase.ts";
 
 export const accessWords = {
   stranger: (allowance: string): Phrase => ({
@@ -54,7 +54,7 @@ export const accessWords = {
     zh: "这个关联码来自当前文库。请重新获取，并用另一个账号发送。",
   },
   linked: (platforms: string[], papers: number): Phrase => ({
-    en: `Linked. You have one library, of ${count(papers, "paper")}, on ${platforms.join(", ")}.`,
-    zh: `已关联。你在 ${platforms.join("、")} 上共用一个文库，共 ${papers} 篇论文。`,
+    en: `Linked. You have one library, of ${count(papers, "paper")}, on ${platformList(platforms, "en")}.`,
+    zh: `已关联。你在 ${platformList(platforms, "zh")} 上共用一个文库，共 ${papers} 篇论文。`,
   }),
 };

@@ -1,4 +1,4 @@
-import { count, type Phrase } from "./phrase.ts";
+import { count, type Phrase, platformList } from "./phrase.ts";
 
 export const forgetWords = {
   howTo: (forget: string, remove: string): Phrase => ({
@@ -10,8 +10,8 @@ export const forgetWords = {
     zh: "这涉及你的个人数据，请私信向我发送 `forget me`。",
   },
   warning: (papers: number, notes: number, platforms: string[]): Phrase => ({
-    en: `This deletes your library (${count(papers, "paper")}, ${count(notes, "note")} of your own), your questions, saved notes, settings and API tokens, and your uploads wherever you sent them. It covers your accounts on ${platforms.join(", ")}, and cannot be undone. Would you like an export first?`,
-    zh: `这将删除你的文库（${papers} 篇论文、${notes} 条你自己的笔记）、提问、保存的笔记、设置和 API 令牌，以及你在各处上传的文件。范围包括你在 ${platforms.join("、")} 上的账号，且无法恢复。要先导出一份吗？`,
+    en: `This deletes your library (${count(papers, "paper")}, ${count(notes, "note")} of your own), your questions, saved notes, settings and API tokens, and your uploads wherever you sent them. It covers your accounts on ${platformList(platforms, "en")}, and cannot be undone. Would you like an export first?`,
+    zh: `这将删除你的文库（${papers} 篇论文、${notes} 条你自己的笔记）、提问、保存的笔记、设置和 API 令牌，以及你在各处上传的文件。范围包括你在 ${platformList(platforms, "zh")} 上的账号，且无法恢复。要先导出一份吗？`,
   }),
   whatStays: {
     en: "Published papers that you read in a channel stay on its shelf with their tags, without your name. Messages stay in the chat, except mine about your uploads.",

@@ -8,3 +8,14 @@ export type Phrase = Record<Language, string>;
 export function count(amount: number, singular: string, plural = `${singular}s`): string {
   return `${amount.toLocaleString("en-US")} ${amount === 1 ? singular : plural}`;
 }
+
+const PLATFORMS: Record<string, Phrase> = {
+  terminal: { en: "the terminal", zh: "终端" },
+  http: { en: "the API", zh: "API" },
+};
+
+/** "Slack and the terminal". */
+export function platformList(platforms: string[], language: Language): string {
+  const names = platforms.map((id) => PLATFORMS[id]?.[language] ?? id.replace(/^./, (first) => first.toUpperCase()));
+  return new Intl.ListFormat(language).format(names);
+}

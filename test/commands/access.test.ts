@@ -32,6 +32,7 @@ test.each([
   expect(carrel.model.calls).toEqual([]);
 
   expect((await operate("allow", key)).stdout).toContain("Allowed");
+  expect((await chat.waitFor("I read papers")).channel).toBe(chat.direct(chat.stranger));
   const note = (await tell(carrel, chat, chat.stranger, "", files)).find(isNote);
   await operate("deny", key);
   await chat.press({ user: chat.stranger, message: note, label: "Save" });
@@ -65,7 +66,7 @@ test("link merges two libraries once, while a badly set up platform stops neithe
   await onTelegram("", await paper("Read on the Phone"));
 
   const [, code] = /link (\w{5}-\w{5})/.exec(textOf(await onSlack("link")));
-  expect(textOf(await onTelegram(`link ${code.toLowerCase()}`))).toContain("of 2 papers");
+  expect(textOf(await onTelegram(`link ${code.toLowerCase()}`))).toContain("of 2 papers, on Slack and Telegram");
   expect(textOf(await onTelegram(`link ${code}`, undefined, telegram.users[2]))).toContain(
     "wrong, used or out of date",
   );

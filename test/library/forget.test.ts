@@ -92,7 +92,7 @@ test("forget me exports, asks, and then leaves nothing of the person anywhere in
 
   expect(textOf(await me("forget me", inChannel))).toContain("in a direct message");
   const [offer] = await me("forget me");
-  expect(offer.text).toMatch(/3 papers, 1 note of your own.*slack, telegram, http/);
+  expect(offer.text).toMatch(/3 papers, 1 note of your own.*Slack, Telegram, and the API/);
   await press(offer, "Export my data");
   const file = slack
     .messages()

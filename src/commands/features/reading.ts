@@ -15,11 +15,12 @@ import { read } from "../read.ts";
 import { show } from "../show.ts";
 import { unlock } from "../unlock.ts";
 import { uploads } from "../uploads.ts";
+import { welcomeJob } from "../welcome.ts";
 
 export const reading: Feature = {
   commands: [read, note, show, unlock, cancel, uploads],
   actions: [resumeAction, acceptOfferAction, consentAction, sourceAction, ...verdictActions, ...rewriteActions],
-  jobs: [readJob, rewriteJob, keyFigureJob, arxivHtmlJob],
+  jobs: [readJob, rewriteJob, keyFigureJob, arxivHtmlJob, welcomeJob],
   personMergers: [mergeLockedUploads],
   personalData: [lockedUploadsData],
 };
