@@ -53,6 +53,9 @@ export const heading = (text: string): Block => ({ kind: "heading", text });
 export const paragraph = (...spans: Span[]): Block => ({ kind: "paragraph", spans });
 export const context = (...spans: Span[]): Block => ({ kind: "context", spans });
 export const list = (items: Span[][]): Block => ({ kind: "list", items });
+/** For items that carry their own numbers, which a list would put bullets before. */
+export const numbered = (items: Span[][]): Block =>
+  paragraph(...items.flatMap((item, at) => (at > 0 ? ["\n", ...item] : item)));
 
 /** A sentence of Carrel's own wording, in which `backticks` mark what to type. */
 export function prose(text: string): Span[] {

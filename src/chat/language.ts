@@ -35,7 +35,12 @@ export function isPleasantry(text: string): boolean {
   return words.replace(pleasant, "").trim() === "";
 }
 
+const HELLO =
+  /^(?:(?:hi|hello|hey)(?: there| carrel)?|good (?:morning|afternoon|evening)|[你您]好|早上好|在吗)[\s,，!?.！？。]*/i;
+const ABOUT_CARREL =
+  /^(?:what can you do|who are you|how do (?:i use (?:you|carrel)|you work)|你能做什么|你是谁|帮助|怎么用)?[\s!?.！？。]*$/i;
+
 /** Nothing, a greeting, or a question about Carrel itself. */
-export function isGreeting(text: string): boolean {
-  return /^(hi|hello|hey|what can you do|who are you|你好|您好|你能做什么|你是谁|帮助)?[\s!?.！？。]*$/i.test(text);
-}
+export const isGreeting = (text: string): boolean => ABOUT_CARREL.test(text.replace(HELLO, ""));
+
+export const isJustHello = (text: string): boolean => HELLO.test(text) && text.replace(HELLO, "") === "";

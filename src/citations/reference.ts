@@ -16,7 +16,6 @@ export const REFERENCE_STYLES = [
   "chicago",
   "bibtex",
 ] as const;
-export type ReferenceStyle = (typeof REFERENCE_STYLES)[number];
 
 /** One entry of a bibliography, as plain text and without a number. */
 export async function formatReference(paper: CitedPaper, style: Style): Promise<string> {

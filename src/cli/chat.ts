@@ -4,6 +4,7 @@ import { styleText } from "node:util";
 import { createTerminalAdapter, type Shown, terminalUser } from "../../adapters/terminal/adapter.ts";
 import { splitFiles } from "../../adapters/terminal/inbound.ts";
 import type { ChatEvent } from "../chat/events.ts";
+import { languageOf } from "../chat/language.ts";
 import { createLog } from "../log.ts";
 import type { Settings } from "../settings/settings.ts";
 import { randomId } from "../storage/keys.ts";
@@ -28,7 +29,8 @@ export async function chat(settings: Settings, userName: string): Promise<void> 
     const first = choices.length;
     choices.push(...card.buttons.map(({ id }) => ({ messageId, buttonId: id })));
     const labels = card.buttons.map(({ label }, index) => `${styleText("cyan", `[${first + index + 1}]`)} ${label}`);
-    say(`\n${labels.join("  ")}  ${styleText("dim", terminalWords.typeNumber[language])}`);
+    const hint = first === 0 ? [styleText("dim", terminalWords.typeNumber[languageOf(labels.join()) ?? language])] : [];
+    say(`\n${[...labels, ...hint].join("  ")}`);
   }
 
   function eventFor(line: string): ChatEvent | undefined {

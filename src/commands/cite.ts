@@ -8,6 +8,7 @@ import { type Style, styleCalled } from "../citations/reference-styles.ts";
 import { CarrelError } from "../errors.ts";
 import type { Services } from "../services.ts";
 import { mergeRecords } from "../sources/records.ts";
+import { describeRef } from "../sources/references.ts";
 import { sameTitle } from "../sources/title-match.ts";
 import type { Job } from "../storage/job.ts";
 import { citeWords } from "../wording/cite.ts";
@@ -53,14 +54,15 @@ async function papersToCite(turn: Turn, text: string) {
   let chosen = await choosePapers(turn, library, wish.columns.length > 0 && !isPlainlyOfPapers(wish) ? whole : wish);
   // The commas and the "and" of one title are not those of a list.
   if (chosen.unknown.length > 0 && !isPlainlyOfPapers(wish) && !/[;；"“]/.test(text)) {
-    chosen = { papers: [], outside: [], unknown: whole.names };
+    chosen = { papers: [], outside: [], unknown: whole.names, order: whole.names };
   }
-  const papers: CitedPaper[] = chosen.papers.map(({ paper, title }) => ({ ...paper, title }));
+  const found = new Map<string, CitedPaper>(chosen.papers.map(({ paper, title }) => [paper._id, { ...paper, title }]));
   for (const ref of chosen.outside) {
     const record = await byIdentifier(turn, ref);
-    if (record) papers.push(record);
+    if (record) found.set(describeRef(ref), record);
   }
-  for (const title of chosen.unknown) papers.push(await byTitle(turn, title));
+  for (const title of chosen.unknown) found.set(title, await byTitle(turn, title));
+  const papers = [...new Set(chosen.order)].flatMap((name) => found.get(name) ?? []);
   if (papers.length === 0) throw new CarrelError("not_found", citeWords.whichPaper(turn.commandLine("cite")));
   const fileIds = chosen.papers.flatMap(({ files }) =>
     files.filter((file) => file.private).map(({ fileId }) => fileId),

@@ -118,7 +118,7 @@ export const screen: Command = {
   name: "screen",
   summary: summaries.screen,
   usage:
-    "[FILES] [--criteria TEXT] [--tag TAG] [--last-import] [--directions TEXT] [--auto] [--people] [--dry-run] [--once] [--status] [--model NAME] [--reasoning LEVEL] [--style NAME] [--send] | next|include N|exclude N|unsure N|pause|resume|retry|cancel|show|list",
+    "[FILES] [--criteria TEXT] [--tag TAG] [--last-import] [--directions TEXT] [--auto] [--people] [--dry-run] [--once] [--status] [--model NAME] [--reasoning LEVEL] [--style NAME] [--send] | next|include N|exclude N|unsure N | status|pause|resume|retry|cancel|show|list",
   takesFile: true,
   // "screen time and sleep: what does it find?" is a question.
   meantBy: (text) => /(?:^|\s)(?:--|[—–])[a-z]/i.test(text) || moveIn(text) !== undefined,

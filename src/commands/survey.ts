@@ -46,7 +46,8 @@ async function listSurveys(turn: Turn): Promise<unknown> {
 export const survey: Command = {
   name: "survey",
   summary: summaries.survey,
-  usage: "QUESTION [--auto] [--papers N] [--until search|table] [--style NAME]",
+  usage:
+    "QUESTION [--auto] [--papers N] [--until search|table] [--style NAME] | continue|show|stop | add PAPER|drop NUMBERS|outline WISH|redo SECTION",
   // "survey results are in table 2?" is a question about the paper at hand.
   meantBy: (text) => !/^(?:results?|questions?|responses?|respondents|participants|data|design|items?)\b/i.test(text),
   async run(turn, { text }) {

@@ -5,8 +5,8 @@ import { writeLatex } from "./latex.ts";
 import { layOut } from "./layout.ts";
 import { writeMarkdown } from "./markdown.ts";
 
-export { type Style, styleCalled } from "../citations/reference-styles.ts";
-export type { Manuscript, ManuscriptSection, ManuscriptTable, Prose, PublishedFile } from "./draft.ts";
+export type { Style } from "../citations/reference-styles.ts";
+export type { Manuscript, PublishedFile } from "./draft.ts";
 
 export const FORMATS = ["markdown", "word", "latex"] as const;
 export type Format = (typeof FORMATS)[number];

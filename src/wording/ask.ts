@@ -27,6 +27,7 @@ export const askWords = {
       zh: `文中没有找到${labels.map(({ zh }) => zh).join("、")}。`,
     };
   },
+  fromRecord: { en: "From the paper's record, not a quote.", zh: "来自论文的题录，并非引文。" },
   noneFits: {
     en: "No paper here plainly fits that; these come closest.",
     zh: "这里没有明确符合的论文，以下几篇最接近。",

@@ -5,6 +5,15 @@ export const commandWords = {
     en: "I read papers and answer questions about them. Every citation is a quote that I found on the page it names.",
     zh: "我可以阅读论文并回答相关问题。每条引文都是我在所标页码上找到的原文。",
   },
+  /** Each group runs from this command to the next group, in the registry's order. */
+  helpGroupFrom: {
+    read: { en: "Reading", zh: "阅读" },
+    ask: { en: "Asking", zh: "提问" },
+    library: { en: "The library", zh: "文库" },
+    search: { en: "Searching and writing", zh: "检索与写作" },
+    digest: { en: "Keeping up", zh: "跟进新论文" },
+    index: { en: "Settings and upkeep", zh: "设置与维护" },
+  } as Record<string, Phrase | undefined>,
   helpClosing: {
     en: "You can also send a PDF, or just ask in a paper's thread.",
     zh: "也可以直接发来 PDF，或在论文的讨论串里提问。",

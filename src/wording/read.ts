@@ -12,6 +12,10 @@ export const readWords = {
     en: `Tell me which paper: an arXiv id, DOI, link or title, as in \`${read} 1706.03762\`. Or send the PDF.`,
     zh: `请告诉我读哪篇：arXiv 编号、DOI、链接或标题，例如 \`${read} 1706.03762\`。也可以直接发来 PDF。`,
   }),
+  notAFile: (importLine: string): Phrase => ({
+    en: `That path is no PDF that I can open. Give me the PDF itself, or use \`${importLine}\` for many at once.`,
+    zh: `这个路径不是我能打开的 PDF。请提供 PDF 文件本身；如需批量添加，请用 \`${importLine}\`。`,
+  }),
   reading: (name?: string): Phrase => ({
     en: name ? `Reading ${name}…` : "Reading…",
     zh: name ? `正在阅读 ${name}…` : "正在阅读…",

@@ -19,6 +19,10 @@ export const literatureWords = {
     en: `I have no search here to go on from. Start one with \`${command}\` and a topic.`,
     zh: `这里没有可以继续的搜索。请用 \`${command}\` 加上主题开始新的搜索。`,
   }),
+  noList: (search: string): Phrase => ({
+    en: `There is no list here to pick from. \`${search} TOPIC\` makes one, or name the paper by its id, DOI or title.`,
+    zh: `这里没有可供选择的列表。用 \`${search} 主题\` 生成一份，或给出论文的编号、DOI 或标题。`,
+  }),
   noSuchNumber: (number: string, count: number): Phrase => ({
     en: `The last list has no number ${number}. Pick one from 1 to ${count}.`,
     zh: `上一个列表里没有第 ${number} 篇。请在 1 到 ${count} 之间选择。`,

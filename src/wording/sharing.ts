@@ -6,8 +6,8 @@ export const shareWords = {
     zh: "你的个人文库不会被共享。要共享频道的书架，请在该频道里使用这个命令。",
   },
   confirmUploads: (uploads: number): Phrase => ({
-    en: `This shelf holds ${count(uploads, "uploaded file")}. Sharing opens uploads to everyone in this workspace, even if this channel is private.`,
-    zh: `这个书架上有 ${uploads} 个上传的文件。共享后，即使本频道是私密的，工作区里的所有人也能读到其中的内容。`,
+    en: `This shelf holds ${count(uploads, "uploaded file or imported record", "uploaded files or imported records")}. Sharing opens them to everyone in this workspace, even if this channel is private.`,
+    zh: `这个书架上有 ${uploads} 个上传的文件或导入的题录。共享后，即使本频道是私密的，工作区里的所有人也能读到其中的内容。`,
   }),
   shareButton: { en: "Share the shelf", zh: "共享书架" },
   shared: (library: string): Phrase => ({

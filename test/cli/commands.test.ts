@@ -41,6 +41,7 @@ test("the chat takes a dragged file, a number for a button, and a question", asy
   const { run } = await desk();
   const { stdout, status } = await run([], "/read my\\ paper.pdf\n9\n2\nWhat batch size do they train with?\n/quit\n");
   expect(stdout).toMatch(/\[1] Ask {2}\[2] Save.*from 1 to 6.*Saved to your library.*256/s);
+  expect(stdout.match(/Type a number/g)).toHaveLength(1);
   expect(status).toBe(0);
 });
 

@@ -61,6 +61,19 @@ const TOPICS: [Topic, RegExp][] = [
   ["aim", /\b(?:summar\w+|tl;?dr|contributions?|propose[ds]?|(?:paper|this|it) about)\b|总结|概括|贡献|讲/gi],
 ];
 
+/** How a summary should be put, which says nothing of its subject. */
+const MANNER =
+  /\b(?:short|brief(?:ly)?|quick(?:ly)?|in (?:a nutshell|(?:simple|plain) (?:terms|words|english|language)|(?:an?|one|two|three|a few|\d+) (?:sentences?|words|lines?|paragraphs?|bullets?(?: points?)?)))\b|用?[一两三几]句话|简单|简要|简短|大概|通俗/gi;
+const WHOLE_PAPER =
+  /\b(?:overview|gist|abstract|(?:explain|describe) (?:this|the) (?:paper|article|study))\b|摘要|概述|(?:介绍|解释)(?:一下)?(?:这篇论文|这篇文章|本文)/gi;
+
+function topicOf(text: string): Topic | undefined {
+  const plain = text.replace(MANNER, " ");
+  const isAll = (pattern: RegExp): boolean =>
+    plain.search(pattern) >= 0 && keyTermsOf(plain.replace(pattern, " ")).length === 0;
+  return TOPICS.find(([, pattern]) => isAll(pattern))?.[0] ?? (isAll(WHOLE_PAPER) ? "aim" : undefined);
+}
+
 const words = new Intl.Segmenter("zh", { granularity: "word" });
 
 export function keyTermsOf(text: string): string[] {
@@ -110,8 +123,7 @@ export function readQuestion(
   const pointsToPart = named.length === 0 && before.length > 0 && keyTermsOf(aboutParts).length === 0;
   const subject = named.length > 0 || pointsToPart ? aboutParts : text;
   const keyTerms = keyTermsOf(subject);
-  const [topic] =
-    TOPICS.find(([, pattern]) => text.match(pattern) && keyTermsOf(text.replace(pattern, " ")).length === 0) ?? [];
+  const topic = topicOf(text);
   const leans = !topic && (pointsToPart || leansBack(text));
   // "And figure 4?" moves on; "and compared with figure 4?" needs both.
   const carries = leans && (named.length === 0 ? pointsToPart : named.length === 1 && compares(text));

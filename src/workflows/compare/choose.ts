@@ -7,7 +7,7 @@ import type { PaperRef } from "../../sources/record.ts";
 import { describeRef, findPaperRefs } from "../../sources/references.ts";
 import { compareWords } from "../../wording/compare.ts";
 import { libraryWords } from "../../wording/library.ts";
-import { distinctPapers, papersById, papersInFocus } from "../converse/focus.ts";
+import { distinctPapers, idsOf, papersById, papersInFocus } from "../converse/focus.ts";
 import { papersFitting, papersNamedIn } from "../converse/match-papers.ts";
 import { papersDescribed } from "../converse/pointed-papers.ts";
 import type { Identifier } from "../read/fetch.ts";
@@ -21,6 +21,8 @@ export interface Chosen {
   outside: Identifier[];
   /** Names that fit nothing here. */
   unknown: string[];
+  /** All of them as they were asked for: ids of papers, descriptions of identifiers, and unknown names. */
+  order: string[];
 }
 
 const MOST_LISTED = 5;
@@ -85,14 +87,20 @@ export async function choosePapers(turn: Turn, library: Shelved[], wish: Wish, i
   }
   const outside = new Map<string, Identifier>();
   const unknown: string[] = [];
+  const order = idsOf(papers);
+  function takePapers(found: Shelved[]): void {
+    papers.push(...found);
+    order.push(...idsOf(found));
+  }
   function takeRef(ref: PaperRef | undefined, name: string): void {
-    if (ref?.kind === "arxiv") outside.set(ref.id, ref);
-    else if (ref?.kind === "doi") outside.set(ref.doi, ref);
+    const isIdentifier = ref?.kind === "arxiv" || ref?.kind === "doi";
+    if (isIdentifier) outside.set(ref.kind === "arxiv" ? ref.id : ref.doi, ref);
     else unknown.push(name);
+    order.push(isIdentifier ? describeRef(ref) : name);
   }
   async function takeListed(targets: Target[]): Promise<void> {
     for (const target of targets) {
-      if ("paperId" in target) papers.push(...(await papersById(turn, [target.paperId])));
+      if ("paperId" in target) takePapers(await papersById(turn, [target.paperId]));
       else if ("ref" in target)
         takeRef(target.ref, target.ref.kind === "title" ? target.ref.title : describeRef(target.ref));
     }
@@ -102,8 +110,8 @@ export async function choosePapers(turn: Turn, library: Shelved[], wish: Wish, i
     const numbered = await listedTargets(turn, name);
     const meant = numbered ? [] : await papersMeant(turn, library, name, isStrict);
     if (numbered) await takeListed(numbered);
-    else if (meant.length > 0) papers.push(...meant);
+    else if (meant.length > 0) takePapers(meant);
     else takeRef(findPaperRefs(name)[0], name);
   }
-  return { papers: distinctPapers(papers), outside: [...outside.values()], unknown };
+  return { papers: distinctPapers(papers), outside: [...outside.values()], unknown, order };
 }

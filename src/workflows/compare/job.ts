@@ -33,6 +33,8 @@ import {
 export interface Task {
   paperIds: string[];
   outside: Identifier[];
+  /** As in `Chosen`. A task stored by an earlier release has none. */
+  order?: string[];
   dimensions: Dimension[];
   /** The progress message, which becomes the short card. */
   card: Envelope;
@@ -45,10 +47,11 @@ export interface Task {
 type Filled = { shelved: Shelved; row: PaperCells };
 type Failed = { name: string; error: CarrelError };
 
+const nameOf = (target: string | Identifier): string => (typeof target === "string" ? target : describeRef(target));
 const fileIdsOf = (shelved: Shelved): string[] => filesToRead(shelved).map(({ fileId }) => fileId);
 
 async function fill(turn: Turn, task: Task, target: string | Identifier): Promise<Filled | Failed> {
-  let name = typeof target === "string" ? target : describeRef(target);
+  let name = nameOf(target);
   try {
     const paperId = typeof target === "string" ? target : (await acquire(turn, target, task.thread)).paperId;
     const [shelved] = await papersById(turn, [paperId]);
@@ -111,8 +114,10 @@ async function post(turn: Turn, task: Task, comparison: Comparison, papers: Shel
 }
 
 async function work(turn: Turn, task: Task, report: (step: Phrase) => void) {
-  const { dimensions, firstRequestId } = task;
-  const targets = [...task.paperIds, ...task.outside];
+  const { dimensions, firstRequestId, order = [] } = task;
+  const targets = [...task.paperIds, ...task.outside].sort(
+    (a, b) => order.indexOf(nameOf(a)) - order.indexOf(nameOf(b)),
+  );
   let done = 0;
   const outcomes = await inParallel(targets, async (target) => {
     const outcome = await fill(turn, task, target);

@@ -15,7 +15,7 @@ export const isEnough = ({ papers, outside, unknown }: Chosen): boolean =>
 
 /** Checks the request, posts its progress message and queues the work. `label` tells apart those of one request. */
 export async function startComparison(turn: Turn, chosen: Chosen, columns: string[], label = ""): Promise<Card> {
-  const { papers, outside, unknown } = chosen;
+  const { papers, outside, unknown, order } = chosen;
   const total = papers.length + outside.length;
   if (unknown[0] !== undefined) {
     throw new CarrelError("not_found", compareWords.notFound(unknown[0], turn.commandLine("read")));
@@ -31,7 +31,7 @@ export async function startComparison(turn: Turn, chosen: Chosen, columns: strin
   const cardId = await turn.services.outbox.post(card, working);
   const { place } = turn.request;
   const thread = place.direct ? place : { ...place, thread: place.thread ?? cardId };
-  const task = { paperIds: idsOf(papers), outside, dimensions, card, thread, firstRequestId: turn.request.id };
+  const task = { paperIds: idsOf(papers), outside, order, dimensions, card, thread, firstRequestId: turn.request.id };
   await enqueueComparison(turn, task);
   return working;
 }

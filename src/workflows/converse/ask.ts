@@ -18,6 +18,7 @@ import { type AboutAnswer, openAnswered } from "./answered.ts";
 import { offerPapers } from "./choose-paper.ts";
 import { conversationOf, idsOf, papersById, papersInFocus } from "./focus.ts";
 import { postAnswer, showIfAsked } from "./post-answer.ts";
+import { answerFromRecord } from "./record.ts";
 import { fromLibrary, type Meant, whichPapers } from "./which-paper.ts";
 
 export { papersInFocus } from "./focus.ts";
@@ -62,7 +63,9 @@ export async function ask(turn: Turn, { question, paperIds, wording, isNamed }: 
   const meant = paperIds
     ? { ...(await givenPapers(turn, paperIds)), wording, ...(isNamed && { by: "name" as const }) }
     : await whichPapers(turn, question, await conversationOf(turn));
-  await ("papers" in meant ? answerOrOfferRetry(turn, meant, question) : offerPapers(turn, meant, question));
+  if (!("papers" in meant)) return void (await offerPapers(turn, meant, question));
+  if (await answerFromRecord(turn, meant.papers, meant.wording ?? question)) return;
+  await answerOrOfferRetry(turn, meant, question);
 }
 
 /** Answers a message. One that names an unread paper reads it first, and one sent during a read waits for it. */

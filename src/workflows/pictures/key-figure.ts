@@ -1,5 +1,6 @@
 import { bold } from "../../chat/cards.ts";
 import { type Request, Turn } from "../../chat/turn.ts";
+import { shortened } from "../../citations/render.ts";
 import type { Document, Exhibit } from "../../documents/document.ts";
 import type { HeldFile } from "../../library/holdings.ts";
 import type { Services } from "../../services.ts";
@@ -13,6 +14,8 @@ const OVERVIEW =
 const ILLUSTRATION = /\b(?:illustrat|diagram|graphical model|structure of)|示意/i;
 /** A caption says what its figure is in its first words. */
 const OPENING_CHARACTERS = 120;
+/** Nobody asked for this figure, and its picture has the whole caption. */
+const CAPTION_CHARACTERS = 200;
 /** Less than this above or below its caption, and the picture itself was not found. */
 const LEAST_PICTURE_POINTS = 30;
 const WORTH = { overview: 3, illustration: 1, mentions: 1, first: 1 };
@@ -44,7 +47,8 @@ export const keyFigureJob: Job<Services, { request: Request; ref: FileRef; label
     const figure = keyFigureOf(source.document);
     if (!figure) return undefined;
     const lead = [bold(turn.say(pictureWords.keyFigure)), " · "];
-    const blocks = [...captionBlocks(turn, source, figure, lead), await pictureOf(turn, source, figure)];
+    const brief = { ...figure, text: shortened(figure.text, CAPTION_CHARACTERS) };
+    const blocks = [...captionBlocks(turn, source, brief, lead), await pictureOf(turn, source, figure)];
     // The file may have been removed while the picture was drawn.
     await openFile(turn, ref);
     await turn.reply({ blocks, silent: true }, { label, fileIds: [ref.fileId] });

@@ -14,6 +14,9 @@ const THIS_PAPER =
   /\b(?:of|from|in) (?:it|(?:the|this|that) (?:paper|pdf|article))\b|(?:这篇|该|本)?(?:论文|文章)[的中里]*/gi;
 const SUPPLEMENT = /\b(?:(?:of|from|in) the )?(?:supplement(?:ary|al)?|suppl?\b\.?)|补充(?:材料)?[的中里]*/gi;
 const SHOWING = /\b(?:show|display|see|view|post|send|(?:pull|bring) up)\b|显示|展示|查看|看|发|贴|打开/i;
+/** "Show the figures" is answered with those that there are. */
+const ALL_OF_A_KIND =
+  /\b(?:all )?(?:the |its )?(?:figures|tables|equations)\b|(?:所有|全部)?的?(?:图表|插图|图片|表格)/i;
 const COURTESY =
   /\b(?:show|display|see|view|post|send|(?:pull|bring) up|please|pls|can|could|would|may|let|you|i|me|us|the|and|also|again|now|here|thanks)\b|显示|展示|查看|看|发|贴|打开|一下|一眼|下|请|麻烦|帮|给|让|我们?|你|想|要|能不能|能否|能|可以|把|再|出来|和|与|及|吗|吧|谢谢|[^\p{L}\p{N}]/giu;
 
@@ -41,6 +44,7 @@ export function readShowCommand(text: string): ShowRequest {
 /** The request in a message that only names exhibits, or asks to see them. "What does table 2 show?" is a question. */
 export function showRequestIn(text: string): ShowRequest | undefined {
   const { rest, ...request } = split(text);
-  const asksToSee = rest === "" || (SHOWING.test(rest) && rest.replace(COURTESY, "") === "");
-  return asksToSee && request.names.length > 0 ? request : undefined;
+  const isCourtesy = (words: string): boolean => SHOWING.test(words) && words.replace(COURTESY, "") === "";
+  if (request.names.length > 0) return rest === "" || isCourtesy(rest) ? request : undefined;
+  return ALL_OF_A_KIND.test(rest) && isCourtesy(rest.replace(ALL_OF_A_KIND, " ")) ? request : undefined;
 }

@@ -1,4 +1,4 @@
-import { type Block, bold, context, list, paragraph, type Span } from "../../chat/cards.ts";
+import { type Block, bold, context, numbered, paragraph, type Span } from "../../chat/cards.ts";
 import { citationsOf } from "../../citations/render.ts";
 import { countWords } from "../../retrieval/terms.ts";
 import { surveyWords } from "../../wording/survey.ts";
@@ -22,7 +22,7 @@ export function outlineBlocks({ turn, survey, papers }: Desk): Block[] {
   });
   return [
     paragraph(bold(turn.say(surveyWords.outline(title)))),
-    list(items),
+    numbered(items),
     ...(byCode ? [context(turn.say(surveyWords.outlineByCode))] : []),
   ];
 }
@@ -66,7 +66,7 @@ export function draftBlocks(desk: Desk): Block[] {
   ];
   return [
     paragraph(bold(survey.outline?.title ?? survey.question)),
-    list(items),
+    numbered(items),
     context(
       sentences(
         turn,

@@ -1,4 +1,15 @@
-import { type Block, bold, context, heading, link, list, paragraph, prose, type Span } from "../../chat/cards.ts";
+import {
+  type Block,
+  bold,
+  context,
+  heading,
+  link,
+  list,
+  numbered,
+  paragraph,
+  prose,
+  type Span,
+} from "../../chat/cards.ts";
 import type { Turn } from "../../chat/turn.ts";
 import { shortened } from "../../citations/render.ts";
 import { sentencesOf } from "../../retrieval/sentences.ts";
@@ -71,7 +82,7 @@ export function listBlocks(turn: Turn, survey: Survey, all: Candidate[]): Block[
   const lines = due.map((paper) => [`${paper.number}. `, ...entry(turn, paper)]);
   return [
     paragraph(bold(turn.say(title))),
-    ...(lines.length > 0 ? [list(lines)] : []),
+    ...(lines.length > 0 ? [numbered(lines)] : []),
     ...troubleBlocks(turn, survey, all),
     ...(read > 0 ? [] : searchBlocks(turn, survey)),
   ];

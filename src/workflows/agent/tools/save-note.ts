@@ -15,6 +15,7 @@ import { defineTool, type Outcome, type ToolUse } from "../tool.ts";
 
 export const WANTS_NOTE =
   /^(?:save|keep|write|make|take)(?: me)? (?:an? |the |this |that |its )?(?:[\w-]+ ){0,2}note(?: (?:of|in) \d+ words)?(?: (?:on|of|about|for) (?:it|this|that)(?: paper)?)?$|^(?:保存|存|写|记|做)[^:：]{0,12}笔记$/i;
+const JUST_SAVE = /^(?:save(?: (?:it|this|that)(?: paper)?)?|保存(?:一下|这篇(?:论文)?)?)$/i;
 const DICTATED = [
   /^(?:(?:save|add|make|take|write|keep) (?:an? |this (?:as an? )?)?note|note down)(?: (?:on|about|for|to) ([^:]+?))?(?::\s*| that | saying )(.+)$/is,
   /^note() that (.+)$/is,
@@ -59,7 +60,8 @@ export const saveNote = defineTool({
       .describe("The person's own words, copied exactly; empty for the note that read_paper wrote"),
   }),
   asksFirst: true,
-  rule(clause, { earlier }) {
+  rule(clause, { earlier, hasFocus }) {
+    if (hasFocus && JUST_SAVE.test(clause)) return {};
     const [, paper, text] = DICTATED.map((form) => form.exec(clause)).find(Boolean) ?? [];
     if (text) return { paper: nameIn(paper), text };
     const isWritten = earlier.includes("read_paper") || (/^(?:save|keep|保存)/i.test(clause) && !/\d/.test(clause));
