@@ -6,9 +6,13 @@ import { constants } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
-const REQUIRED_NODE_MAJOR = 24;
+/** Major and minor version. */
+const REQUIRED_NODE = [24, 12];
+/** Where a build's package is not named after Node's own words for the system. */
+const BUILD_NAMES = { "darwin-arm64": "bin-darwin-arm64", "win32-x64": "win-x64", "win32-arm64": "win-arm64" };
+const onWindows = process.platform === "win32";
 export const root = join(dirname(fileURLToPath(import.meta.url)), "..");
-export const isCheckout = existsSync(join(root, "package-lock.json"));
+const isCheckout = existsSync(join(root, "package-lock.json"));
 
 const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 
@@ -26,50 +30,87 @@ function isInstalled() {
   });
 }
 
-async function install() {
-  process.stderr.write("Installing Carrel's packages. This takes a minute or two, once.\n");
-  const args = ["install", "--no-save", "--loglevel=error"];
-  const npmScript = process.env.npm_execpath;
-  // Standard output is kept for results, so npm writes to standard error.
+/** Carrel's own reader of .env needs Node 24, and npm may need the proxy to fetch that. */
+function proxyInEnvFile() {
+  try {
+    const bytes = readFileSync(".env");
+    const text = bytes.toString(bytes[0] === 0xff ? "utf16le" : "utf8");
+    const found = text.matchAll(
+      /^\s*(?:export |set )?((?:https?|no)_proxy)[ \t]*=[ \t]*["']?([^"'\r\n]*?)["']?(?:[ \t]+#.*)?[ \t]*$/gim,
+    );
+    return Object.fromEntries([...found].map(([, name, value]) => [name, process.env[name] || value]));
+  } catch {
+    return {};
+  }
+}
+
+/** Resolves to whether npm succeeded. No word of `command` may need quoting. */
+async function npm(command, cwd) {
+  const script = process.env.npm_execpath;
   // The ONNX runtime's script would download GPU libraries, which Carrel does not use.
-  const options = { cwd: root, stdio: ["ignore", 2, 2], env: { ...process.env, ONNXRUNTIME_NODE_INSTALL: "skip" } };
-  const npm = npmScript?.endsWith("npm-cli.js")
-    ? spawn(process.execPath, [npmScript, ...args], options)
-    : spawn("npm", args, { ...options, shell: process.platform === "win32" });
+  const env = { ...process.env, ...proxyInEnvFile(), ONNXRUNTIME_NODE_INSTALL: "skip" };
+  // Standard output is kept for results, so npm writes to standard error.
+  const options = { cwd, env, stdio: ["ignore", 2, 2] };
+  let child;
+  if (script?.endsWith("npm-cli.js")) child = spawn(process.execPath, [script, ...command.split(" ")], options);
+  else if (onWindows) child = spawn(`npm ${command}`, { ...options, shell: true });
+  else child = spawn("npm", command.split(" "), options);
   const startedAt = Date.now();
   const ticker = setInterval(
     () => process.stderr.write(`Still installing (${Math.round((Date.now() - startedAt) / 1000)} s)\n`),
     15_000,
   );
-  const status = await new Promise((resolve) => npm.on("exit", resolve).on("error", resolve));
+  const status = await new Promise((resolve) => child.on("exit", resolve).on("error", resolve));
   clearInterval(ticker);
-  if (status !== 0) fail("The packages could not be installed. Check your network, then run `npm install`.");
+  return status === 0;
 }
 
-function bundledNode() {
-  const folder = dirname(createRequire(import.meta.url).resolve("node/package.json"));
-  const path = join(folder, "bin", process.platform === "win32" ? "node.exe" : "node");
-  if (!existsSync(path) || process.env.CARREL_RELAUNCHED === path) {
-    fail(`Carrel needs Node ${REQUIRED_NODE_MAJOR}. Install it, or run \`npm rebuild node\` with scripts allowed.`);
+async function install() {
+  process.stderr.write("Installing Carrel's packages. This takes a minute or two, once.\n");
+  if (!(await npm("install --no-save --loglevel=error", root)))
+    fail("The packages could not be installed. Check your network, then run `npm install`.");
+}
+
+/** The `node` package gets its program through an install script, which npm may have been told to skip. */
+async function bundledNode() {
+  const manifest = createRequire(import.meta.url).resolve("node/package.json");
+  const folder = dirname(manifest);
+  const program = onWindows ? "node.exe" : "node";
+  const build = `node-${BUILD_NAMES[`${process.platform}-${process.arch}`] ?? `${process.platform}-${process.arch}`}`;
+  const find = () =>
+    [folder, join(folder, "node_modules", build)].map((at) => join(at, "bin", program)).find(existsSync);
+  if (!find()) {
+    process.stderr.write(`Fetching Node ${REQUIRED_NODE[0]} for Carrel. This takes a moment, once.\n`);
+    const flags =
+      "--prefix . --global=false --no-save --ignore-scripts --no-bin-links --no-audit --no-fund --loglevel=error";
+    await npm(`install ${build}@${readJson(manifest).version} ${flags}`, folder);
   }
-  return path;
+  return find();
 }
 
-function relaunch(script, args) {
-  const node = bundledNode();
+async function relaunch(script, args) {
+  const node = await bundledNode();
+  if (!node || process.env.CARREL_RELAUNCHED === node)
+    fail(`Carrel needs Node ${REQUIRED_NODE.join(".")} or later, and could not fetch it. Install it, then try again.`);
   const child = spawn(node, [script, ...args], { stdio: "inherit", env: { ...process.env, CARREL_RELAUNCHED: node } });
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => child.kill(signal));
+  // On Windows the console tells the child itself, and any signal sent from here would end it at once.
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => onWindows || child.kill(signal));
   child.on("error", (error) => fail(`Node could not be started from ${node}: ${error.message}`));
   child.on("exit", (code, signal) => process.exit(code ?? 128 + constants.signals[signal]));
+}
+
+function isNewEnough() {
+  const [major, minor] = process.versions.node.split(".").map(Number);
+  return (major - REQUIRED_NODE[0] || minor - REQUIRED_NODE[1]) >= 0;
 }
 
 /** Runs a script under a Node that is new enough, after installing whatever a checkout lacks. */
 export async function launch(script, args) {
   if (isCheckout && !isInstalled()) await install();
-  if (Number.parseInt(process.versions.node, 10) < REQUIRED_NODE_MAJOR)
-    return relaunch(process.argv[1], process.argv.slice(2));
+  if (!isNewEnough()) return relaunch(process.argv[1], process.argv.slice(2));
   delete process.env.CARREL_RELAUNCHED;
   (await import("node:module")).enableCompileCache();
+  if (import.meta.url.includes("/node_modules/")) await import("./strip-types.js");
   process.argv = [process.execPath, script, ...args];
   await import(pathToFileURL(script).href);
 }

@@ -1,7 +1,7 @@
 import { type ChildProcess, fork } from "node:child_process";
-import { getCompileCacheDir } from "node:module";
 import { Socket } from "node:net";
-import { dirname, extname, join } from "node:path";
+import { join } from "node:path";
+import { childNodeEnv, childNodeFlags } from "../child-node.ts";
 import { CarrelError } from "../errors.ts";
 import { documentWords } from "../wording/documents.ts";
 import type { OcrProgress } from "./parser.ts";
@@ -16,19 +16,13 @@ export interface ParseLimits {
   CARREL_OCR_MS_PER_PAGE: number;
 }
 
-const WORKER = join(import.meta.dirname, `worker${extname(import.meta.filename)}`);
+const WORKER = join(import.meta.dirname, "worker.ts");
 const START_TIMEOUT_MS = 60_000;
 /** Opening a file and loading its fonts is allowed the time of this many pages. */
 const OPENING_PAGES = 10;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** A process that has grown to this share of the limit is replaced, so that one file never pays for another. */
 const RETIRING_SHARE = 0.5;
-
-/** Sharing this process's cache of compiled code saves the child about a second. Node adds a folder for its version. */
-function compileCacheBase(): string | undefined {
-  const folder = getCompileCacheDir();
-  return folder && dirname(folder);
-}
 
 /** One child process, which parses one file at a time. While idle it does not keep its parent alive. */
 export class ParserProcess {
@@ -42,9 +36,9 @@ export class ParserProcess {
     this.#limits = limits;
     const memoryMb = limits.CARREL_PARSE_MEMORY_MB;
     this.#child = fork(WORKER, [String(memoryMb)], {
-      execArgv: [`--max-old-space-size=${memoryMb}`, "--max-semi-space-size=16"],
+      execArgv: [...childNodeFlags, `--max-old-space-size=${memoryMb}`, "--max-semi-space-size=16"],
       // Strangers' files are read here, so the process gets none of Carrel's tokens.
-      env: { NODE_COMPILE_CACHE: compileCacheBase() },
+      env: childNodeEnv(),
       serialization: "advanced",
       stdio: ["ignore", "ignore", "pipe", "ipc"],
     });

@@ -1,6 +1,6 @@
 /** The entry point of a parsing process. */
 import { flushCompileCache } from "node:module";
-import { extname, join } from "node:path";
+import { join } from "node:path";
 import { Worker } from "node:worker_threads";
 import { CarrelError } from "../errors.ts";
 import { documentWords } from "../wording/documents.ts";
@@ -167,7 +167,7 @@ async function serve({ file, task }: WorkerRequest): Promise<void> {
 }
 
 const orders: WatchdogOrders = { memoryMb: Number(process.argv[2]), parentPid: process.ppid };
-new Worker(join(import.meta.dirname, `watchdog${extname(import.meta.filename)}`), { workerData: orders }).unref();
+new Worker(join(import.meta.dirname, "watchdog.ts"), { workerData: orders }).unref();
 
 // The process ends by SIGKILL, which would lose what it has compiled.
 flushCompileCache();

@@ -5,9 +5,9 @@ import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { type AddressInfo, createServer } from "node:net";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
 import { MongoClient, MongoServerError } from "mongodb";
 import { z } from "zod";
+import { childNodeFlags } from "../child-node.ts";
 import { CarrelError } from "../errors.ts";
 import type { Settings } from "../settings/settings.ts";
 import { setupWords } from "../wording/setup.ts";
@@ -59,8 +59,8 @@ async function start(files: Files, mongod: string): Promise<Access> {
     ...["--wiredTigerCacheSizeGB", "0.25", "--setParameter", "diagnosticDataCollectionEnabled=false"],
     ...(process.platform === "win32" ? [] : ["--nounixsocket"]),
   ];
-  const keeper = fileURLToPath(import.meta.url).replace(/managed-server(\.\w+)$/, "server-keeper$1");
-  const child = spawn(process.execPath, [keeper, files.folder, mongod, ...args], {
+  const keeper = join(import.meta.dirname, "server-keeper.ts");
+  const child = spawn(process.execPath, [...childNodeFlags, keeper, files.folder, mongod, ...args], {
     detached: true,
     stdio: "ignore",
     windowsHide: true,

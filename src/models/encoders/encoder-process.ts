@@ -1,9 +1,10 @@
 import { type ChildProcess, fork } from "node:child_process";
-import { extname, join } from "node:path";
+import { join } from "node:path";
+import { childNodeEnv, childNodeFlags } from "../../child-node.ts";
 import type { EncodeOptions } from "../encoder.ts";
 import type { Reply, Task } from "./worker.ts";
 
-const WORKER = join(import.meta.dirname, `worker${extname(import.meta.filename)}`);
+const WORKER = join(import.meta.dirname, "worker.ts");
 /** Far more than any one task takes, even in WASM on a busy machine. */
 const TASK_TIMEOUT_MS = 300_000;
 
@@ -70,9 +71,9 @@ export class EncoderProcess {
 
   #start(): ChildProcess {
     const child = fork(WORKER, {
-      execArgv: [],
+      execArgv: childNodeFlags,
       // It reads downloaded files, so it gets none of Carrel's tokens.
-      env: { ORT_DISABLE_TELEMETRY: "1" },
+      env: { ...childNodeEnv(), ORT_DISABLE_TELEMETRY: "1" },
       serialization: "advanced",
       stdio: ["ignore", "ignore", "ignore", "ipc"],
     });
