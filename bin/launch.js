@@ -111,6 +111,7 @@ export async function launch(script, args) {
   delete process.env.CARREL_RELAUNCHED;
   (await import("node:module")).enableCompileCache();
   if (import.meta.url.includes("/node_modules/")) await import("./strip-types.js");
-  process.argv = [process.execPath, script, ...args];
+  const words = onWindows ? (await import("./patterns.js")).expandPdfPatterns(args) : args;
+  process.argv = [process.execPath, script, ...words];
   await import(pathToFileURL(script).href);
 }

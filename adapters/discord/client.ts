@@ -2,10 +2,13 @@ import { DiscordAPIError, HTTPError, RateLimitError, REST, RESTJSONErrorCodes, t
 import { ZodError } from "zod";
 import { DeliveryError, type DeliveryFault } from "../../src/chat/adapter.ts";
 import { CarrelError } from "../../src/errors.ts";
+import { fetcher } from "../../src/network/connections.ts";
+import { type ProxySettings, proxyFault } from "../../src/network/proxy.ts";
 import type { Settings } from "../../src/settings/settings.ts";
 import { discordWords } from "../../src/wording/discord.ts";
 
-export type DiscordSettings = Pick<Settings, Extract<keyof Settings, `DISCORD_${string}`> | "CARREL_LANGUAGE">;
+export type DiscordSettings = Pick<Settings, Extract<keyof Settings, `DISCORD_${string}`> | "CARREL_LANGUAGE"> &
+  ProxySettings;
 
 export const Code = RESTJSONErrorCodes;
 
@@ -50,7 +53,7 @@ export function deliveryFault(error: unknown): DeliveryError {
   if (error instanceof HTTPError) return new DeliveryError("temporary", `HTTP ${error.status}`);
   if (error instanceof ZodError) return new DeliveryError("temporary", "unreadable answer");
   const timedOut = error instanceof Error && ["AbortError", "TimeoutError"].includes(error.name);
-  return new DeliveryError("temporary", timedOut ? "timed out" : "connection failed");
+  return new DeliveryError("temporary", proxyFault(error) ?? (timedOut ? "timed out" : "connection failed"));
 }
 
 export function isPassing(error: unknown): boolean {
@@ -77,7 +80,7 @@ export function restOptions(settings: DiscordSettings): Partial<RESTOptions> {
     retries: 0,
     rejectOnRateLimit: ({ retryAfter }) => retryAfter > LONGEST_OWN_WAIT_MS,
     // The SDK's own HTTP library is an older copy, which shares a global with the one that Carrel loads.
-    makeRequest: fetch as unknown as RESTOptions["makeRequest"],
+    makeRequest: fetcher(settings) as unknown as RESTOptions["makeRequest"],
   };
 }
 

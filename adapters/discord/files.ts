@@ -3,6 +3,7 @@ import { z } from "zod";
 import { DeliveryError } from "../../src/chat/adapter.ts";
 import type { Attachment } from "../../src/chat/events.ts";
 import { CarrelError } from "../../src/errors.ts";
+import { fetcher } from "../../src/network/connections.ts";
 import { discordWords } from "../../src/wording/discord.ts";
 import { type Call, type DiscordSettings, deliveryFault, isPassing } from "./client.ts";
 import { MEGABYTE } from "./limits.ts";
@@ -43,7 +44,7 @@ async function open(settings: DiscordSettings, name: string, url: string, signal
   const origins = [...FILE_ORIGINS, new URL(settings.DISCORD_API_URL).origin];
   const elsewhere = new CarrelError("file_elsewhere", discordWords.fileElsewhere(name));
   if (!origins.includes(URL.parse(url)?.origin ?? "")) throw elsewhere;
-  const response = await fetch(url, { redirect: "manual", signal });
+  const response = await fetcher(settings)(url, { redirect: "manual", signal });
   if (response.ok) return response;
   await response.body?.cancel();
   if (response.status < 400) throw elsewhere;

@@ -12,6 +12,7 @@ import { CarrelError } from "../../src/errors.ts";
 import { discordWords } from "../../src/wording/discord.ts";
 import { type DiscordSettings, restOptions, startFailure } from "./client.ts";
 import type { Packet } from "./inbound.ts";
+import { proxyWebSockets } from "./proxy.ts";
 
 const INTENTS = [
   Intent.Guilds,
@@ -44,6 +45,7 @@ export function createGateway(settings: DiscordSettings, log: Logger, receive: (
   const ended = Promise.withResolvers<unknown>();
   let isClosed = false;
   let isUp = false;
+  let stopProxying: Promise<() => void> | undefined;
 
   const client = new Client({
     intents: INTENTS,
@@ -86,9 +88,14 @@ export function createGateway(settings: DiscordSettings, log: Logger, receive: (
     isClosed = true;
     ended.resolve(new Error("closed"));
     await Promise.race([client.destroy(), sleep(GOODBYE_MS, undefined, { ref: false })]);
+    const stop = stopProxying;
+    stopProxying = undefined;
+    (await stop)?.();
   }
 
   async function connect(): Promise<void> {
+    stopProxying ??= proxyWebSockets(settings);
+    await stopProxying;
     const late = sleep(2 * settings.DISCORD_TIMEOUT_MS, new DOMException("", "TimeoutError"), { ref: false });
     const failed = Promise.race([ended.promise, late]).then((reason) => Promise.reject(reason));
     try {

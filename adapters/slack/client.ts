@@ -1,9 +1,11 @@
 import { LogLevel, type Logger as SdkLogger, webApi } from "@slack/bolt";
 import type { Logger } from "pino";
 import { DeliveryError, type DeliveryFault } from "../../src/chat/adapter.ts";
+import { fetcher } from "../../src/network/connections.ts";
+import { type ProxySettings, proxyFault } from "../../src/network/proxy.ts";
 import type { Settings } from "../../src/settings/settings.ts";
 
-export type SlackSettings = Pick<Settings, Extract<keyof Settings, `SLACK_${string}`>>;
+export type SlackSettings = Pick<Settings, Extract<keyof Settings, `SLACK_${string}`>> & ProxySettings;
 
 const DEFAULT_RETRY_AFTER_MS = 5000;
 
@@ -41,6 +43,7 @@ export function clientOptions(settings: SlackSettings): webApi.WebClientOptions 
     timeout: settings.SLACK_TIMEOUT_MS,
     retryConfig: { retries: 0 },
     rejectRateLimitedCalls: true,
+    fetch: fetcher(settings),
   };
 }
 
@@ -75,7 +78,7 @@ export function deliveryFault(error: unknown): DeliveryError {
   // The SDK has no error class for a 429 without Retry-After.
   if (cause instanceof Error && cause.message.startsWith("Retry header")) return statusFault(429);
   const timedOut = cause instanceof Error && cause.name === "TimeoutError";
-  return new DeliveryError("temporary", timedOut ? "timed out" : "connection failed");
+  return new DeliveryError("temporary", proxyFault(cause) ?? (timedOut ? "timed out" : "connection failed"));
 }
 
 export function isPassing(error: DeliveryError): boolean {
@@ -99,7 +102,7 @@ export function createClient(settings: SlackSettings, log: Logger): SlackClient 
   const send: SlackClient["send"] = (address, contentType, body) =>
     call(async () => {
       if (!isSlackAddress(address, settings)) throw new DeliveryError("rejected", "not an address of Slack's");
-      const response = await fetch(address, {
+      const response = await fetcher(settings)(address, {
         method: "POST",
         headers: { "content-type": contentType },
         body: typeof body === "string" ? body : new Uint8Array(body),

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Attachment } from "../../src/chat/events.ts";
 import { CarrelError } from "../../src/errors.ts";
+import { fetcher } from "../../src/network/connections.ts";
 import { slackWords } from "../../src/wording/slack.ts";
 import { deliveryFault, isPassing, isSlackAddress, type SlackClient, statusFault, transferMs } from "./client.ts";
 
@@ -52,7 +53,7 @@ async function open({ settings }: SlackClient, name: string, first: string, sign
   let address = first;
   for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
     if (!isSlackAddress(address, settings)) throw new CarrelError("file_elsewhere", slackWords.fileElsewhere(name));
-    const response = await fetch(address, { headers, redirect: "manual", signal });
+    const response = await fetcher(settings)(address, { headers, redirect: "manual", signal });
     if (response.ok) return response;
     await response.body?.cancel();
     if (response.status === 401 || response.status === 403) throw forbidden(name);

@@ -2,6 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type App, HTTPReceiver, type Receiver, type ReceiverEvent, SocketModeReceiver } from "@slack/bolt";
 import type { Logger } from "pino";
 import { CarrelError } from "../../src/errors.ts";
+import { createDispatcher } from "../../src/network/connections.ts";
+import { hasProxy } from "../../src/network/proxy.ts";
 import { slackWords } from "../../src/wording/slack.ts";
 import { clientOptions, deliveryFault, isPassing, type SlackSettings, sdkLogger } from "./client.ts";
 
@@ -49,10 +51,15 @@ async function receiveOverHttp(signingSecret: string, settings: SlackSettings, l
 /** The SDK's own reconnection ends the process with an unhandled rejection when the network is down, so it is off. */
 async function receiveOverSocket(appToken: string, settings: SlackSettings, log: Logger, store: Store) {
   const stopping = new AbortController();
+  // A WebSocket needs a connection of its own. Without a proxy, the SDK's dispatcher sees to that.
+  const dispatcher = hasProxy(settings)
+    ? await createDispatcher(settings, { allowH2: false, proxyTunnel: true })
+    : undefined;
 
   async function connect() {
     const receiver = new SocketModeReceiver({
       appToken,
+      dispatcher,
       logger: sdkLogger(log),
       autoReconnectEnabled: false,
       installerOptions: { clientOptions: clientOptions(settings) },

@@ -4,6 +4,8 @@ import type { Db } from "mongodb";
 import type { Logger } from "pino";
 import { DeliveryError, type DeliveryFault } from "../../src/chat/adapter.ts";
 import { CarrelError } from "../../src/errors.ts";
+import { fetcher } from "../../src/network/connections.ts";
+import { hasProxy, proxyFault } from "../../src/network/proxy.ts";
 import type { Settings } from "../../src/settings/settings.ts";
 import type { Phrase } from "../../src/wording/phrase.ts";
 import { telegramWords } from "../../src/wording/telegram.ts";
@@ -56,15 +58,28 @@ export function isPassing(error: unknown): boolean {
 export function lostConnection(error: unknown): DeliveryError {
   const cause = error instanceof HttpError ? error.error : error instanceof Error ? error.cause : undefined;
   const code = cause instanceof Error && "code" in cause ? String(cause.code) : "";
-  return new DeliveryError("temporary", /^[A-Z_]+$/.test(code) ? code : "no usable answer");
+  return new DeliveryError("temporary", proxyFault(cause) ?? (/^[A-Z_]+$/.test(code) ? code : "no usable answer"));
 }
 
 /** Time for a file at 100 KB a second. */
 export const transferMs = (bytes: number): number => Math.ceil(bytes / 100);
 
+/** grammY hands over a polyfill's signal, which Node's fetch does not take. */
+function proxiedFetch(settings: Settings): typeof fetch {
+  return (url, init) => {
+    const stop = new AbortController();
+    if (init?.signal?.aborted) stop.abort();
+    init?.signal?.addEventListener("abort", () => stop.abort());
+    return fetcher(settings)(url, { ...init, signal: stop.signal });
+  };
+}
+
 export function createClient({ db, settings, log }: TelegramBase): TelegramClient {
   const token = settings.TELEGRAM_BOT_TOKEN ?? "";
-  const { raw } = new Api(token, { apiRoot: settings.TELEGRAM_API_URL });
+  const { raw } = new Api(token, {
+    apiRoot: settings.TELEGRAM_API_URL,
+    ...(hasProxy(settings) && { fetch: proxiedFetch(settings) }),
+  });
   return {
     db,
     settings,

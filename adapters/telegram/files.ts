@@ -1,6 +1,7 @@
 import { DeliveryError } from "../../src/chat/adapter.ts";
 import type { Attachment } from "../../src/chat/events.ts";
 import { CarrelError } from "../../src/errors.ts";
+import { fetcher } from "../../src/network/connections.ts";
 import { telegramWords } from "../../src/wording/telegram.ts";
 import { isPassing, lostConnection, type TelegramClient, transferMs } from "./client.ts";
 import { DOWNLOAD_MB, MEGABYTE } from "./limits.ts";
@@ -16,9 +17,12 @@ async function fetchFile(client: TelegramClient, file: Attachment, maxBytes: num
   const extraMs = transferMs(file.bytes ?? DOWNLOAD_MB * MEGABYTE);
   // Telegram fetches the file from its own store before it answers.
   const found = await client.call((api, stop) => api.getFile({ file_id: file.handle }, stop), { signal, extraMs });
-  const response = await fetch(`${TELEGRAM_API_URL}/file/bot${TELEGRAM_BOT_TOKEN}/${found.file_path}`, {
-    signal: AbortSignal.any([signal, AbortSignal.timeout(TELEGRAM_TIMEOUT_MS + extraMs)]),
-  });
+  const response = await fetcher(client.settings)(
+    `${TELEGRAM_API_URL}/file/bot${TELEGRAM_BOT_TOKEN}/${found.file_path}`,
+    {
+      signal: AbortSignal.any([signal, AbortSignal.timeout(TELEGRAM_TIMEOUT_MS + extraMs)]),
+    },
+  );
   if (!response.ok) {
     await response.body?.cancel();
     const mayPass = response.status >= 500 || response.status === 429;

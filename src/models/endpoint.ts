@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { OpenAI } from "openai";
 import { CarrelError } from "../errors.ts";
+import { createDispatcher } from "../network/connections.ts";
+import { proxyFault } from "../network/proxy.ts";
 import type { Settings } from "../settings/settings.ts";
 import { modelWords } from "../wording/models.ts";
 
@@ -94,7 +96,7 @@ export class Endpoint {
       maxRetries: 0,
       logLevel: "off",
       fetch: undici.fetch as unknown as typeof fetch,
-      fetchOptions: { dispatcher: this.loopback ? new undici.Agent(patience) : new undici.EnvHttpProxyAgent(patience) },
+      fetchOptions: { dispatcher: await createDispatcher(this.#settings, patience) },
     });
   }
 
@@ -103,7 +105,11 @@ export class Endpoint {
     const { APIError } = await import("openai");
     const { provider } = this;
     if (!(error instanceof APIError) || error.status === undefined) {
-      return new CarrelError("model_unavailable", modelWords.unavailable(provider, systemCode(error)), TEMPORARY);
+      return new CarrelError(
+        "model_unavailable",
+        modelWords.unavailable(provider, proxyFault(error) ?? systemCode(error)),
+        TEMPORARY,
+      );
     }
     const { status, headers } = error;
     const key = this.#settings.OPENAI_API_KEY;

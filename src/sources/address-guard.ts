@@ -1,13 +1,19 @@
 import { lookup } from "node:dns/promises";
 import type { LookupFunction } from "node:net";
 import ipaddr from "ipaddr.js";
+import type { Dispatcher } from "undici";
 import { CarrelError } from "../errors.ts";
+import { createDispatcher } from "../network/connections.ts";
+import { hostOf, isListed } from "../network/hosts.ts";
+import { proxyFor } from "../network/proxy.ts";
+import type { Settings } from "../settings/settings.ts";
 import { sourceWords } from "../wording/sources.ts";
+
+export { isListed, isThisMachine as isLoopback } from "../network/hosts.ts";
 
 const GLOBAL_IPV6 = ipaddr.parseCIDR("2000::/3");
 const LOCAL_NAME = /^[^.]*\.?$|\.(?:localhost|local|internal|home\.arpa)\.?$/;
 
-const hostOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, "");
 const refusal = (host: string): CarrelError => new CarrelError("private_address", sourceWords.privateAddress(host));
 
 export function isPublicAddress(address: string): boolean {
@@ -17,21 +23,6 @@ export function isPublicAddress(address: string): boolean {
   // A network with only IPv6 reaches IPv4 hosts through addresses that end in theirs.
   if (parsed.range() === "rfc6052") return isPublicAddress(parsed.toByteArray().slice(12).join("."));
   return parsed.range() === "unicast" && parsed.match(GLOBAL_IPV6);
-}
-
-export function isLoopback(url: URL): boolean {
-  const host = hostOf(url);
-  return host === "localhost" || (ipaddr.isValid(host) && ipaddr.process(host).range() === "loopback");
-}
-
-/** Whether a list of `host` and `host:port` entries names the link's host, or with `subdomains` a parent of it. */
-export function isListed(url: URL, entries: string[], { subdomains = false } = {}): boolean {
-  const port = url.port || (url.protocol === "https:" ? "443" : "80");
-  return entries.some((entry) => {
-    const wanted = subdomains ? entry.toLowerCase().replace(/^\*?\./, "") : entry.toLowerCase();
-    const names = [url.hostname, `${url.hostname}:${port}`];
-    return names.some((name) => name === wanted || (subdomains && name.endsWith(`.${wanted}`)));
-  });
 }
 
 /** A host written as an address is never looked up, so `publicLookup` would not see it. */
@@ -59,4 +50,24 @@ export async function refusePrivateName(url: URL): Promise<void> {
   if (LOCAL_NAME.test(host)) throw refusal(host);
   const found = await lookup(host, { all: true }).catch(() => []);
   if (!found.every(({ address }) => isPublicAddress(address))) throw refusal(host);
+}
+
+/** Chooses how a request travels. One that is not trusted never uses a trusted one's direct connection. */
+export function createGuard(settings: Settings): (url: URL, trusted: boolean) => Promise<Dispatcher> {
+  const timeout = settings.CARREL_HTTP_TIMEOUT_MS;
+  let open: Promise<Dispatcher> | undefined;
+  let publicOnly: Promise<Dispatcher> | undefined;
+
+  return async (url, trusted) => {
+    if (!trusted && !isListed(url, settings.CARREL_ALLOWED_HOSTS)) {
+      refusePrivateLiteral(url);
+      if (!proxyFor(url, settings)) {
+        publicOnly ??= import("undici").then(({ Agent }) => new Agent({ connect: { timeout, lookup: publicLookup } }));
+        return publicOnly;
+      }
+      await refusePrivateName(url);
+    }
+    open ??= createDispatcher(settings, { connectTimeout: timeout });
+    return open;
+  };
 }

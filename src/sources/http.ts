@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Dispatcher } from "undici";
 import { CarrelError } from "../errors.ts";
+import { proxyFault } from "../network/proxy.ts";
 import type { Settings } from "../settings/settings.ts";
 import { sourceWords } from "../wording/sources.ts";
-import { createRoutes } from "./routes.ts";
+import { createGuard } from "./address-guard.ts";
 
 export interface HttpRequest {
   url: string;
@@ -55,6 +56,8 @@ export function outage(service: string, reason: string, options: { cause?: unkno
 
 function networkFailure(cause: unknown, host: string, service: string | undefined): CarrelError {
   if (cause instanceof CarrelError) return cause;
+  const atProxy = proxyFault(cause);
+  if (atProxy) return outage(service ?? host, atProxy, { cause });
   const code =
     cause instanceof Error ? String("code" in cause && typeof cause.code === "string" ? cause.code : cause.name) : "";
   if (!service && code === "ENOTFOUND")
@@ -85,7 +88,7 @@ async function readCapped({ headers, body }: Dispatcher.ResponseData, limitMb: n
 }
 
 export function createHttp(settings: Settings, pacing: Pacing): HttpGet {
-  const route = createRoutes(settings);
+  const route = createGuard(settings);
   const timeoutMs = settings.CARREL_HTTP_TIMEOUT_MS;
 
   async function exchange(url: URL, { service, headers, signal }: HttpRequest, atHome: boolean): Promise<HttpReply> {

@@ -1,9 +1,10 @@
 import { spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
+import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
-import { type AddressInfo, createServer } from "node:net";
-import { join, resolve } from "node:path";
+import { type AddressInfo, connect, createServer } from "node:net";
+import { join, parse, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { MongoClient, MongoServerError } from "mongodb";
 import { z } from "zod";
@@ -42,12 +43,21 @@ function freePort(wanted = 0): Promise<number> {
   });
 }
 
+function isListening(port: number): Promise<boolean> {
+  const probe = connect(port, "127.0.0.1");
+  return once(probe, "connect")
+    .then(
+      () => true,
+      () => false,
+    )
+    .finally(() => probe.destroy());
+}
+
 async function readAccess(files: Files): Promise<Access | undefined> {
   return existsSync(files.access) ? Access.parse(JSON.parse(await readFile(files.access, "utf8"))) : undefined;
 }
 
-async function start(files: Files, mongod: string): Promise<Access> {
-  const known = await readAccess(files);
+async function start(files: Files, mongod: string, known: Access | undefined): Promise<Access> {
   const access = { port: await freePort(known?.port), password: known?.password ?? randomBytes(24).toString("hex") };
   await writeFile(`${files.access}.new`, JSON.stringify(access), { mode: 0o600 });
   await rename(`${files.access}.new`, files.access);
@@ -61,6 +71,9 @@ async function start(files: Files, mongod: string): Promise<Access> {
   ];
   const keeper = join(import.meta.dirname, "server-keeper.ts");
   const child = spawn(process.execPath, [...childNodeFlags, keeper, files.folder, mongod, ...args], {
+    // Windows would not let anyone delete or rename the folder that this command was run in.
+    cwd: parse(files.folder).root,
+    env: { ...process.env, CARREL_KEPT_URI: uriOf(access) },
     detached: true,
     stdio: "ignore",
     windowsHide: true,
@@ -128,8 +141,9 @@ export async function useManagedServer(settings: Settings, tell: (line: string) 
   const unlock = await lockFolder(files.folder);
   try {
     await writeFile(user, "");
-    const running = (await isRunning(files)) ? await readAccess(files) : undefined;
-    const access = running ?? (await start(files, mongod));
+    const known = await readAccess(files);
+    const isUp = known && (await isRunning(files, await isListening(known.port)));
+    const access = isUp ? known : await start(files, mongod, known);
     await awaitWritable(files, access);
     return { uri: uriOf(access), release: () => rm(user, { force: true }) };
   } catch (error) {

@@ -1,6 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
 import { uptime } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import lockfile from "proper-lockfile";
 
 /** What the managed server keeps in its folder. */
@@ -41,11 +42,26 @@ export async function ownerLives(path: string, pid: number): Promise<boolean> {
   }
 }
 
-/** Whether the keeper runs, or the mongod that a killed keeper left behind. */
-export async function isRunning(files: ReturnType<typeof serverFiles>): Promise<boolean> {
-  for (const path of [files.keeperPid, join(files.data, "mongod.lock")]) {
-    const pid = Number(await readFile(path, "utf8").catch(() => ""));
-    if (pid !== process.pid && (await ownerLives(path, pid))) return true;
+/** The keeper touches its file this often. */
+export const HEARTBEAT_MS = 500;
+const MISSED_HEARTBEATS = 10;
+
+/** Windows keeps counting its uptime over a shutdown, and a container gives out the same ids at each start. */
+async function isBeating(path: string): Promise<boolean> {
+  for (let missed = 0; missed < MISSED_HEARTBEATS; missed++, await sleep(HEARTBEAT_MS)) {
+    const touched = await stat(path).catch(() => undefined);
+    if (!touched) return false;
+    if (Math.abs(Date.now() - touched.mtimeMs) < MISSED_HEARTBEATS * HEARTBEAT_MS) return true;
   }
   return false;
+}
+
+/** Whether the keeper runs, or the mongod that a killed keeper left behind. */
+export async function isRunning(files: ReturnType<typeof serverFiles>, isPortTaken: boolean): Promise<boolean> {
+  async function namesLiveProcess(path: string): Promise<boolean> {
+    const pid = Number(await readFile(path, "utf8").catch(() => ""));
+    return pid !== process.pid && ownerLives(path, pid);
+  }
+  if (await namesLiveProcess(files.keeperPid)) return isPortTaken || isBeating(files.keeperPid);
+  return isPortTaken && namesLiveProcess(join(files.data, "mongod.lock"));
 }

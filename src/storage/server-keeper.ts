@@ -5,15 +5,16 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { readdir, rename, rm, writeFile } from "node:fs/promises";
+import { readdir, rename, rm, utimes, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { lockFolder, ownerLives, serverFiles } from "./server-folder.ts";
+import { HEARTBEAT_MS, lockFolder, ownerLives, serverFiles } from "./server-folder.ts";
 
 /** Long enough for the next command of a script to find the server still up. */
 const LINGER_MS = 20_000;
 /** A mongod that ends sooner than this did not start, and would not on another try. */
 const STARTED_AFTER_MS = 5000;
+const SHUTDOWN_MS = 30_000;
 
 const [folder = "", mongod = "", ...args] = process.argv.slice(2);
 const files = serverFiles(folder);
@@ -49,9 +50,24 @@ function run(): ChildProcess {
   return child;
 }
 
-async function stop(): Promise<void> {
+/** Windows has no signal that lets mongod close its files, so it is asked to. It obeys by hanging up. */
+async function askToShutDown(): Promise<void> {
+  const { MongoClient } = await import("mongodb");
+  const client = new MongoClient(process.env.CARREL_KEPT_URI ?? "", { serverSelectionTimeoutMS: 2000 });
+  try {
+    await client.db("admin").command({ shutdown: 1, force: true, timeoutSecs: 0 });
+  } finally {
+    await client.close();
+  }
+}
+
+async function stop(way: "ask" | "signal"): Promise<void> {
   stopping = true;
   const ended = once(server, "exit");
+  if (way === "ask") {
+    void askToShutDown().catch(() => {});
+    await Promise.race([ended, sleep(SHUTDOWN_MS, undefined, { ref: false })]);
+  }
   server.kill("SIGTERM");
   await ended;
   await leave();
@@ -59,14 +75,15 @@ async function stop(): Promise<void> {
 
 let stopping = false;
 let server = run();
-process.on("SIGTERM", () => stop().then(() => process.exit(0)));
+process.on("SIGTERM", () => stop("signal").then(() => process.exit(0)));
 
-for (let lastUsed = Date.now(); !stopping; await sleep(500)) {
-  if (!existsSync(files.access)) await stop();
+for (let lastUsed = Date.now(); !stopping; await sleep(HEARTBEAT_MS)) {
+  await utimes(files.keeperPid, new Date(), new Date()).catch(() => {});
+  if (!existsSync(files.access)) await stop("signal");
   else if (await hasUsers()) lastUsed = Date.now();
   else if (Date.now() - lastUsed > LINGER_MS) {
     const unlock = await lockFolder(folder);
-    if (!(await hasUsers())) await stop();
+    if (!(await hasUsers())) await stop("ask");
     await unlock();
   }
 }

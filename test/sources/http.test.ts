@@ -4,7 +4,6 @@ import { expect, onTestFinished, test } from "vitest";
 import { loadSettings } from "../../src/settings/settings.ts";
 import { isPublicAddress } from "../../src/sources/address-guard.ts";
 import { createHttp, retryAfterMs } from "../../src/sources/http.ts";
-import { proxyFor } from "../../src/sources/routes.ts";
 
 async function serve(handle) {
   const seen = [];
@@ -100,15 +99,10 @@ test("silence times out, and a cancelled request is no outage", async () => {
 
 test("goes through the proxy, which opens no way to private hosts", async () => {
   const proxy = await serve(ok);
-  proxy.server.on("connect", (_request, socket) => {
-    socket.write("HTTP/1.1 200 OK\r\n\r\n");
-    socket.once("data", () => socket.end("HTTP/1.1 200 OK\r\ncontent-length: 2\r\n\r\nok"));
-  });
-  const get = client({ HTTP_PROXY: proxy.url, CARREL_ALLOWED_HOSTS: "papers.localhost" });
-  expect(String((await get(`http://papers.localhost:${proxy.port}/a.pdf`)).bytes)).toBe("ok");
-  await expect(get(`http://other.localhost:${proxy.port}/a.pdf`)).rejects.toMatchObject({ code: "private_address" });
-
-  const settings = loadSettings({ HTTPS_PROXY: "proxy:3128", no_proxy: ".a.example, b.example:8443" });
-  const hosts = ["x.a.example", "a.example", "b.example:8443", "b.example", "xa.example"];
-  expect(hosts.filter((host) => proxyFor(new URL(`https://${host}`), settings))).toEqual(["b.example", "xa.example"]);
+  const inner = await serve(ok);
+  const get = client({ HTTP_PROXY: proxy.url, CARREL_ALLOWED_HOSTS: "papers.test" });
+  expect(String((await get("http://papers.test/a.pdf")).bytes)).toBe("ok");
+  for (const host of ["intranet", "wiki.internal", inner.host, `localhost:${inner.port}`])
+    await expect(get(`http://${host}/a.pdf`)).rejects.toMatchObject({ code: "private_address" });
+  expect([...proxy.seen, ...inner.seen].map(({ url }) => url)).toEqual(["http://papers.test/a.pdf"]);
 });

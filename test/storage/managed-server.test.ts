@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { readFile, rm, utimes, writeFile } from "node:fs/promises";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { MongoClient } from "mongodb";
 import { expect, onTestFinished, test } from "vitest";
 import { loadSettings } from "../../src/settings/settings.ts";
 import { openDatabase } from "../../src/storage/database.ts";
+import { isRunning, serverFiles } from "../../src/storage/server-folder.ts";
 import { tempFolder } from "../support/cli.ts";
 
 const { CARREL_MONGOD, CARREL_CACHE_DIR } = process.env;
@@ -30,6 +31,12 @@ test("the managed server is shared, needs its password, and keeps its data when 
   await expect(stranger.db("carrel").collection("kept").findOne()).rejects.toThrow(/authentication/);
   await stranger.close();
   await stop();
+
+  // After a restart of Windows or of a container, another process may have the id of a keeper that was killed.
+  await writeFile(file("keeper.pid"), String(process.ppid));
+  await utimes(file("keeper.pid"), new Date(), new Date(Date.now() - 6000));
+  expect(await isRunning(serverFiles(file("")), false)).toBe(false);
+  await rm(file("keeper.pid"));
 
   const squatter = createServer((socket) => socket.destroy()).listen(port, "127.0.0.1");
   onTestFinished(() => void squatter.close());

@@ -2,8 +2,9 @@ import { createWriteStream, existsSync } from "node:fs";
 import { mkdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
+import { createDispatcher } from "../../network/connections.ts";
+import { proxyFault } from "../../network/proxy.ts";
 import type { Settings } from "../../settings/settings.ts";
-import { createRoutes } from "../../sources/routes.ts";
 
 export const WEIGHTS_FILE = "model.safetensors";
 const OPTIONAL_FILES = ["1_Pooling/config.json", "sentence_bert_config.json"];
@@ -28,12 +29,15 @@ async function fetchFile(name: string, file: string, path: string, { settings, s
   const { fetch } = await import("undici");
   const response = await fetch(url, {
     signal,
-    dispatcher: await createRoutes(settings)(url, true),
+    dispatcher: await createDispatcher(settings, { connectTimeout: settings.CARREL_HTTP_TIMEOUT_MS }),
     headers: {
       "accept-encoding": "identity",
       ...(had > 0 && { range: `bytes=${had}-`, "if-range": tag }),
       ...(settings.HF_TOKEN && { authorization: `Bearer ${settings.HF_TOKEN}` }),
     },
+  }).catch((error: unknown) => {
+    const fault = proxyFault(error);
+    throw fault ? new Error(fault) : error;
   });
   if (!response.ok || !response.body) {
     await response.body?.cancel();

@@ -1,8 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
+import { proxyFor } from "../../network/proxy.ts";
 import type { Settings } from "../../settings/settings.ts";
-import { proxyFor } from "../../sources/routes.ts";
 import { fingerprint } from "../../storage/keys.ts";
 import { encoderWords } from "../../wording/encoders.ts";
 import type { Phrase } from "../../wording/phrase.ts";
