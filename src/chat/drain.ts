@@ -6,9 +6,8 @@ import { reportFailure } from "./failure.ts";
 import { openTurn } from "./open-turn.ts";
 import { type Arrival, type Received, receivedEvents } from "./received.ts";
 
-const CONVERSATIONS_AT_ONCE = 32;
 /** The lease's holder takes later turns too, so this only matters if it ends just as one arrives, or dies. */
-const LOOK_AGAIN_MS = 400;
+const LOOK_AGAIN_MS = { first: 200, longest: 2000 };
 
 async function handle(services: Services, row: Received, arrival: Arrival, signal: AbortSignal): Promise<void> {
   const turn = await openTurn(services, row._id, arrival, signal);
@@ -47,14 +46,14 @@ async function drain(services: Services, line: string, { fence, signal }: Lease)
 /** Sees one event handled, after all that came before it in its conversation. */
 export const drainJob: Job<Services, { requestId: string }> = {
   name: "turn",
-  concurrency: () => CONVERSATIONS_AT_ONCE,
+  concurrency: ({ settings }) => settings.CARREL_CONVERSATIONS_AT_ONCE,
 
-  async run(services, { requestId }, { signal }) {
+  async run(services, { requestId }, { signal, waits = 0 }) {
     const row = await receivedEvents(services.db).findOne({ _id: requestId });
     if (!row?.waiting) return;
     const lease = { key: `line ${row.line}`, leaseMs: services.settings.CARREL_LEASE_MS, signal };
     const drained = await ifLeaseFree(services.db, lease, (held) => drain(services, row.line, held));
-    return drained ? undefined : { againInMs: LOOK_AGAIN_MS };
+    return drained ? undefined : { againInMs: Math.min(LOOK_AGAIN_MS.first * (waits + 1), LOOK_AGAIN_MS.longest) };
   },
 
   async giveUp(services, { requestId }, error) {

@@ -1,12 +1,14 @@
 import { MongoError, MongoNetworkError, MongoServerSelectionError, type ObjectId } from "mongodb";
 import { defineCollection, EXPIRY_INDEX } from "./collections.ts";
 
-/** Lower numbers wait for higher ones of the same job. */
+/** Lower numbers wait for higher ones of the same job. Within one of these, the queue takes turns among people. */
 export const PRIORITY = { interactive: 10, queued: 0, bulk: -10 } as const;
 
 export interface Attempt {
   /** Aborts when the job is cancelled, taken over by another process, or this process is stopping. */
   signal: AbortSignal;
+  /** How often it has stepped aside or been retried. */
+  waits?: number;
 }
 
 /** Work that outlives a crash. `run` may be called again for the same data, so its effects carry keys. */
@@ -62,10 +64,24 @@ export const jobRows = defineCollection<JobRow>(JOBS_COLLECTION, [
   EXPIRY_INDEX,
 ]);
 
+/** What a server answers while its replica set changes primary or shuts down, and when it drops a cursor for that. */
+const FAILOVER_CODES = new Set<unknown>([
+  6, 7, 43, 89, 91, 175, 189, 237, 262, 9001, 10107, 11600, 11602, 13435, 13436,
+]);
+const FAILOVER_LABELS = ["RetryableWriteError", "TransientTransactionError", "ResetPool"];
+
 /** Trouble with the database or a platform, which passes, as against a fault in the request. */
 export function isPassingTrouble(error: unknown): boolean {
   if (error instanceof MongoNetworkError || error instanceof MongoServerSelectionError) return true;
   if (error instanceof MongoError)
-    return error.hasErrorLabel("RetryableWriteError") || error.hasErrorLabel("ResetPool");
+    return FAILOVER_CODES.has(error.code) || FAILOVER_LABELS.some((label) => error.hasErrorLabel(label));
   return error instanceof Error && "fault" in error && (error.fault === "temporary" || error.fault === "throttled");
+}
+
+/** A failure's kind for logs and metrics: a short name that holds nobody's words. */
+export function kindOf(error: unknown): string {
+  if (!(error instanceof Error)) return "internal";
+  if (error instanceof MongoError) return "database";
+  if ("fault" in error) return `platform_${error.fault}`;
+  return "code" in error && typeof error.code === "string" ? error.code : error.name;
 }

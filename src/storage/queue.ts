@@ -5,8 +5,9 @@ import { Agenda, toJobId } from "agenda";
 import { type Db, ObjectId } from "mongodb";
 import { inDays, insertOnce } from "./collections.ts";
 import { JOBS_COLLECTION, type Job, JobCancelled, jobRows, PRIORITY } from "./job.ts";
+import { tuneClaims } from "./job-claims.ts";
 import { type RunnerContext, runJob } from "./job-runner.ts";
-import { sharePoll } from "./shared-poll.ts";
+import { Quarantine } from "./quarantine.ts";
 
 /** Finds what no notification announces: delayed jobs, and those whose process has died. */
 const LONGEST_POLL_MS = 2000;
@@ -30,7 +31,10 @@ export interface EnqueueOptions {
 
 /** Agenda waits for its next poll after a job ends, and for the database's echo after an enqueue. This skips both. */
 class WakeChannel extends MongoChangeStreamNotificationChannel {
-  wake(jobName: string): void {
+  wake(jobName: string, at?: Date | null): void {
+    const waitMs = (at?.getTime() ?? 0) - Date.now();
+    if (waitMs > LONGEST_POLL_MS) return;
+    if (waitMs > 0) return void setTimeout(() => this.wake(jobName, at), waitMs).unref();
     const notification = { jobId: toJobId("wake"), jobName, nextRunAt: null, priority: 0, timestamp: new Date() };
     this.notifyHandlers(notification).catch((error) => this.emit("error", error));
   }
@@ -47,6 +51,7 @@ export class Queue<Context extends RunnerContext> {
   readonly #unstored = new Set<string>();
   readonly #passing: boolean;
   #nextEnd = Promise.withResolvers<void>();
+  #isStopping = false;
   #worker?: { agenda: Agenda; channel: WakeChannel };
 
   /** Jobs left in a `passing` lane have no one to come back for them, so they expire. */
@@ -62,7 +67,7 @@ export class Queue<Context extends RunnerContext> {
       _id: new ObjectId(),
       name,
       type: "normal" as const,
-      priority: options.priority ?? PRIORITY.interactive,
+      priority: (options.priority ?? PRIORITY.interactive) + 1 / (1 + (await this.#backlog(name, options.tags))),
       nextRunAt: new Date(Date.now() + (options.delayMs ?? 0)),
       lockedAt: null,
       key: `${name}/${options.key}`,
@@ -74,7 +79,17 @@ export class Queue<Context extends RunnerContext> {
       open: true,
       expiresAt: this.#passing ? inDays(7) : undefined,
     };
-    if (await insertOnce(jobRows(this.#db).insertOne(row))) this.#worker?.channel.wake(name);
+    if (await insertOnce(jobRows(this.#db).insertOne(row))) this.#worker?.channel.wake(name, row.nextRunAt);
+  }
+
+  /** The asker's open jobs of this name. Each lowers the next one's priority, so everyone's first goes before anyone's tenth. */
+  async #backlog(name: string, tags: string[] = []): Promise<number> {
+    const asker = tags.map((tag) => /^asker:[^@]+@/.exec(tag)?.[0]).find(Boolean);
+    if (!asker) return 0;
+    return jobRows(this.#db).countDocuments(
+      { open: true, name, tags: new RegExp(`^${RegExp.escape(asker)}`) },
+      { hint: { tags: 1 } },
+    );
   }
 
   /** Counts work that may not be stored as an open job of this process, until it ends. */
@@ -124,7 +139,7 @@ export class Queue<Context extends RunnerContext> {
     const rows = await jobRows(this.#db).find(filter).project<{ _id: ObjectId }>({ _id: 1 }).toArray();
     const ids = rows.map((row) => row._id);
     // Going to the front lets a waiting job say at once that it was cancelled.
-    const update = { $set: { cancelled: true as const, priority: PRIORITY.interactive + 1 } };
+    const update = { $set: { cancelled: true as const, priority: PRIORITY.interactive + 2 } };
     await jobRows(this.#db).updateMany({ ...filter, _id: { $in: ids } }, update);
     if (!onlyWaiting) for (const id of ids) this.#running.get(String(id))?.abort(new JobCancelled());
     return ids.length;
@@ -137,16 +152,19 @@ export class Queue<Context extends RunnerContext> {
     const channel = new WakeChannel({ db: this.#db, collection: JOBS_COLLECTION, fullDocument: false });
     const sort = { priority: "desc", nextRunAt: "asc" } as const;
     const backend = new MongoBackend({ mongo: this.#db, collection: JOBS_COLLECTION, ensureIndex: false, sort });
-    sharePoll(this.#db, backend);
+    tuneClaims(this.#db, backend, () => this.#isStopping);
+    const quarantine = new Quarantine();
     const agenda = new Agenda({
       backend,
       notificationChannel: channel,
       processEvery: Math.min(leaseMs / 2, LONGEST_POLL_MS),
       maxConcurrency: jobs.reduce((sum, job) => sum + job.concurrency(context), 0),
     });
-    // Closing the change stream on the way out raises an error of its own.
-    const warn = (error: unknown): void =>
-      void (this.#worker && context.log.warn({ err: error }, "the queue met an error"));
+    const warn = (error: unknown): void => {
+      // Closing the change stream raises an error, and so does Agenda's check on a job that is just ending.
+      if (this.#worker && !String(error).includes("no lockedAt"))
+        context.log.warn({ err: error }, "the queue met an error");
+    };
     agenda.on("error", warn);
     channel.on("error", warn);
     for (const job of jobs) {
@@ -156,11 +174,14 @@ export class Queue<Context extends RunnerContext> {
         const id = String(held.attrs._id);
         const abort = new AbortController();
         this.#running.set(id, abort);
-        await afresh(runJob, context, job, held, abort).finally(() => this.#running.delete(id));
+        await afresh(runJob, context, job, held, { abort, quarantine }).finally(() => this.#running.delete(id));
       };
       // Locking no more than can run leaves the rest to other processes, and to later jobs of higher priority.
       agenda.define(name, processor, { concurrency, lockLimit: concurrency, lockLifetime: leaseMs });
-      agenda.on(`complete:${name}`, () => setTimeout(() => channel.wake(name), 5));
+      agenda.on(`complete:${name}`, ({ attrs }) => {
+        setTimeout(() => channel.wake(name), 5);
+        if (attrs.nextRunAt) channel.wake(name, attrs.nextRunAt);
+      });
     }
     agenda.on("complete", () => this.#announceEnd());
     await agenda.start();
@@ -172,10 +193,12 @@ export class Queue<Context extends RunnerContext> {
     const agenda = this.#worker?.agenda;
     if (!agenda) return;
     this.#worker = undefined;
+    this.#isStopping = true;
     const ended = Promise.withResolvers<void>();
     const settle = (): void => void (this.#running.size === 0 && ended.resolve());
     agenda.on("complete", settle);
-    await agenda.stop();
+    // Without the database, what could not be handed back is taken over when its lease ends.
+    await agenda.stop().catch(() => {});
     settle();
     const interrupt = setTimeout(() => {
       for (const abort of this.#running.values()) abort.abort(new Error("Carrel is stopping"));

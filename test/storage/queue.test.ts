@@ -5,15 +5,16 @@ import { expect, onTestFinished, test } from "vitest";
 import { DeliveryError } from "../../src/chat/adapter.ts";
 import { loadSettings } from "../../src/settings/settings.ts";
 import { JobSetAside, PRIORITY } from "../../src/storage/job.ts";
+import { Quarantine } from "../../src/storage/quarantine.ts";
 import { Queue } from "../../src/storage/queue.ts";
 import { testDatabase } from "../support/database.ts";
 
-async function setUp(run) {
+async function setUp(run, { retryMs = "5" } = {}) {
   const { db } = await testDatabase();
   const context = {
     db,
     log: pino({ level: "silent" }),
-    settings: loadSettings({ CARREL_LEASE_MS: "1500", CARREL_RETRY_MS: "5" }),
+    settings: loadSettings({ CARREL_LEASE_MS: "1500", CARREL_RETRY_MS: retryMs }),
   };
   const givenUp = [];
   const job = {
@@ -42,6 +43,43 @@ test("a key is run once, by priority and then in order", async () => {
   await queue.enqueue(job, "first", { key: "first" });
   await queue.idle();
   expect(ran).toEqual(["first", "second", "bulk"]);
+});
+
+test("one person's backlog waits for other people's first jobs, from whichever channel it came", async () => {
+  const ran = [];
+  const { queue, job, worker } = await setUp(async (name) => void ran.push(name));
+  for (const [at, name] of ["a1", "a2", "a3", "b1", "b2", "c1"].entries())
+    await queue.enqueue(job, name, { key: name, tags: [`asker:${name[0]}@slack:C${at}`] });
+  await worker();
+  await queue.idle();
+  expect(ran).toEqual(["a1", "b1", "c1", "a2", "b2", "a3"]);
+});
+
+test("a job goes on trying while its asker cannot be told either", async () => {
+  let runs = 0;
+  const outage = () => Promise.reject(new DeliveryError("temporary", "503"));
+  const { db, queue, job, worker } = await setUp(async () => (++runs < 3 ? outage() : undefined), { retryMs: "1" });
+  job.giveUp = outage;
+  await queue.enqueue(job, {}, { key: "k" });
+  await db.collection("jobs").updateOne({}, { $set: { failures: 8 } });
+  await worker();
+  await queue.idle();
+  expect(runs).toBe(3);
+});
+
+test("a last try runs apart from other jobs that have been through a death", () => {
+  const quarantine = new Quarantine();
+  const leave = quarantine.admit(1, 60_000);
+  expect(quarantine.admit(2, 60_000)).toBeUndefined();
+  leave();
+  expect(quarantine.admit(2, 60_000)).toBeDefined();
+  expect([0, 1, 2, 3].map((deaths) => quarantine.admit(deaths, 60_000) !== undefined)).toEqual([
+    true,
+    false,
+    false,
+    true,
+  ]);
+  expect(quarantine.admit(2, 0)).toBeDefined();
 });
 
 test("a job that outlasts its lease is not taken by a second worker", async () => {
