@@ -4,6 +4,7 @@ import type { Logger } from "pino";
 import type { Inbox } from "../../src/chat/adapter.ts";
 import { notice } from "../../src/chat/cards.ts";
 import type { Account, ChatEvent, Place } from "../../src/chat/events.ts";
+import { delayWords } from "../../src/wording/delays.ts";
 import { discordWords } from "../../src/wording/discord.ts";
 import type { Language } from "../../src/wording/phrase.ts";
 import { placeIn } from "./channels.ts";
@@ -70,14 +71,14 @@ function eventOf(interaction: Interaction, sender: Account, place: Place, replyH
 }
 
 /** A command gets a finished private line, not a deferral, so that no crash can leave "thinking…" behind. */
-function acknowledgement(event: ChatEvent, language: Language): object {
+function acknowledgement(event: ChatEvent, language: Language, isStored: boolean): object {
   if (event.kind === "button") return { type: InteractionResponseType.DeferredMessageUpdate };
-  const content = discordWords.received[language];
+  const content = (isStored ? discordWords.received : delayWords.slowToStore)[language];
   const data = { content, flags: MessageFlags.Ephemeral, allowed_mentions: { parse: [] } };
   return { type: InteractionResponseType.ChannelMessageWithSource, data };
 }
 
-/** Stores, then acknowledges. Discord never delivers again, so a slow store is acknowledged and a failed one is told. */
+/** Stores, then acknowledges. Discord never delivers again, so a slow or failed store is told. */
 export async function answerInteraction(desk: Desk, interaction: Interaction): Promise<void> {
   const { inbox, replies, settings } = desk;
   const { channel, guild_id: guild, locale } = interaction;
@@ -92,8 +93,14 @@ export async function answerInteraction(desk: Desk, interaction: Interaction): P
   const language = locale?.startsWith("zh") ? "zh" : settings.CARREL_LANGUAGE;
 
   const storing = inbox.accept(event);
-  await Promise.race([storing.catch(() => {}), patience()]);
-  await respond(desk, interaction, acknowledgement(event, language));
+  const isStored = await Promise.race([
+    storing.then(
+      () => true,
+      () => false,
+    ),
+    patience(),
+  ]);
+  await respond(desk, interaction, acknowledgement(event, language, isStored === true));
   try {
     await storing;
     setTimeout(() => replies.clearReceipt(handle), RECEIPT_MS).unref();

@@ -64,6 +64,9 @@ export function createTelegramAdapter(base: TelegramBase): Adapter<TelegramPart>
     readEmoji: READ_EMOJI,
     largestFile: UPLOAD_MB * MEGABYTE,
     start,
+    async prepare() {
+      ({ username } = await identify(client).catch((error: unknown) => Promise.reject(setupFailure(error))));
+    },
     stop,
     render: (card) => renderCard(card, TELEGRAM_RICH_NOTES),
     paces: telegramPaces,

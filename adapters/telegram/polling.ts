@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { DeliveryError } from "../../src/chat/adapter.ts";
+import { withLease } from "../../src/storage/lease.ts";
 import { telegramWords } from "../../src/wording/telegram.ts";
 import { Refusal, type TelegramClient } from "./client.ts";
 import type { Intake } from "./intake.ts";
@@ -8,6 +9,8 @@ import { clearOwnWebhook, type StopReceiving } from "./webhook.ts";
 
 const POLL_SECONDS = 30;
 const LONGEST_PAUSE_MS = 30_000;
+/** Short, as nothing arrives between a gateway's death and the end of its lease. */
+const LONGEST_LEASE_MS = 6000;
 
 function report({ log }: TelegramClient, error: unknown): void {
   const status = error instanceof Refusal ? error.status : undefined;
@@ -44,10 +47,24 @@ async function poll(client: TelegramClient, intake: Intake, signal: AbortSignal)
   }
 }
 
+/** Telegram allows one poller, so other gateways stand by. */
+async function pollInTurn(client: TelegramClient, intake: Intake, signal: AbortSignal): Promise<void> {
+  const { db, settings, botId } = client;
+  const leaseMs = Math.min(settings.CARREL_LEASE_MS, LONGEST_LEASE_MS);
+  while (!signal.aborted) {
+    try {
+      await withLease(db, { key: `telegram ${botId}`, leaseMs, signal }, (held) => poll(client, intake, held.signal));
+    } catch (error) {
+      if (!signal.aborted) report(client, error);
+      await sleep(settings.CARREL_RETRY_MS, undefined, { signal }).catch(() => {});
+    }
+  }
+}
+
 export async function startPolling(client: TelegramClient, intake: Intake): Promise<StopReceiving> {
   await clearOwnWebhook(client);
   const stopping = new AbortController();
-  const polling = poll(client, intake, stopping.signal);
+  const polling = pollInTurn(client, intake, stopping.signal);
   return () => {
     stopping.abort();
     return polling;

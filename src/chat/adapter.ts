@@ -56,6 +56,8 @@ export interface Adapter<Part = unknown> {
   readonly platform: string;
   /** Starts receiving. Sending works without it, as on a worker. */
   start(inbox: Inbox): Promise<void>;
+  /** Called in place of `start` on a worker, to learn what sending needs. */
+  prepare?(): Promise<void>;
   stop(): Promise<void>;
   /** Escapes a card and splits it into at least one message. The same card always gives the same parts. */
   render(card: Card): Promise<Part[]>;

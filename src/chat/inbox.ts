@@ -48,6 +48,7 @@ function isChatter({ event, origin }: Arrival): boolean {
 
 async function store(services: Services, event: ChatEvent): Promise<void> {
   const { db, queue, registry } = services;
+  const startedAt = performance.now();
   const arrival = await locate(db, event);
   if (isChatter(arrival)) return;
   const _id = requestIdOf(event);
@@ -72,9 +73,12 @@ async function store(services: Services, event: ChatEvent): Promise<void> {
   );
   const messageId = event.kind === "message" || event.kind === "command" ? event.messageId : undefined;
   const row = { _id, line, number: counter?.last ?? 0, channel: channelKey(place), messageId, place, expiresAt };
-  await insertOnce(receivedEvents(db).insertOne({ ...row, waiting: arrival, unfinishedTries: 0 }));
+  const isNew = await insertOnce(receivedEvents(db).insertOne({ ...row, waiting: arrival, unfinishedTries: 0 }));
   // Also for a repeat: the first delivery may have been stored by a process that died before this line.
   await queue.enqueue(drainJob, { requestId: _id }, { key: _id, tags: [`request:${_id}`] });
+  const step = { requestId: _id, step: "accept", route: `${place.platform} ${event.kind}` };
+  const why = isNew ? undefined : "delivered again, so not handled again";
+  services.log.info({ ...step, why, latencyMs: Math.round(performance.now() - startedAt) }, "event stored");
 }
 
 export function createInbox(services: Services): Inbox {

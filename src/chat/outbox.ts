@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Db, Filter } from "mongodb";
+import type { Logger } from "pino";
 import type { Settings } from "../settings/settings.ts";
 import { defineCollection } from "../storage/collections.ts";
+import { kindOf } from "../storage/job.ts";
 import { awaitTurn, holdBack, type Rate, tryTurn } from "../storage/pacer.ts";
 import { type Adapter, DeliveryError, type DeliveryFault, type Effect } from "./adapter.ts";
 import type { Card } from "./cards.ts";
@@ -52,8 +54,10 @@ export class Outbox {
   readonly #db: Db;
   readonly #settings: Settings;
   readonly #adapters: Map<string, Adapter>;
+  readonly #log: Logger | undefined;
 
-  constructor(db: Db, settings: Settings, adapters: Adapter[]) {
+  constructor(db: Db, settings: Settings, adapters: Adapter[], log?: Logger) {
+    this.#log = log;
     this.#db = db;
     this.#settings = settings;
     this.#adapters = new Map(adapters.map((adapter) => [adapter.platform, adapter]));
@@ -83,7 +87,7 @@ export class Outbox {
     const parts = await adapter.render(card);
     try {
       for (const [index, messageId] of posted.messageIds.slice(0, parts.length).entries()) {
-        await this.#send("edit", place, async () =>
+        await this.#send("edit", { place, requestId: envelope.requestId }, async () =>
           adapter.edit(await this.#placeOf(posted, index), messageId, parts[index]),
         );
       }
@@ -113,17 +117,25 @@ export class Outbox {
     });
   }
 
+  /** Whether the platform's edit budget has room for a message that only says to wait. Those get half of it. */
+  async maySpareEdit(place: Place): Promise<boolean> {
+    for (const { key, intervalMs, burst } of this.#rates("edit", place)) {
+      if ((await tryTurn(this.#db, { key: `${key} spare`, intervalMs: 2 * intervalMs, burst })) > 0) return false;
+    }
+    return true;
+  }
+
   async whisper(place: Place, account: Account, card: Card, replyHandle?: string): Promise<void> {
     const adapter = this.adapter(place);
     const parts = await adapter.render(card);
     for (const [index, part] of parts.entries()) {
       const position = index > 0 ? "later" : parts.length > 1 ? "first" : "only";
-      await this.#send("post", place, () => adapter.whisper(place, account, part, replyHandle, position));
+      await this.#send("post", { place }, () => adapter.whisper(place, account, part, replyHandle, position));
     }
   }
 
   offerRead(place: Place, messageId: string): Promise<void> {
-    return this.#send("react", place, () => this.adapter(place).offerRead(place, messageId));
+    return this.#send("react", { place }, () => this.adapter(place).offerRead(place, messageId));
   }
 
   /** Deletes posts, and returns how many messages had to stay because their platform refused or is not connected. */
@@ -158,11 +170,11 @@ export class Outbox {
     return posted as Posted;
   }
 
-  async #postRest(posted: Posted, parts: unknown[], { key, replyHandle }: Envelope): Promise<string> {
+  async #postRest(posted: Posted, parts: unknown[], { key, replyHandle, requestId }: Envelope): Promise<string> {
     const { _id, place, messageIds, erased } = posted;
     for (let index = messageIds.length; index < parts.length; index++) {
       await posts(this.#db).updateOne({ _id }, { $set: { tried: index + 1 } });
-      const messageId = await this.#send("post", place, async (mayHaveArrived) =>
+      const messageId = await this.#send("post", { place, requestId }, async (mayHaveArrived) =>
         this.adapter(place).post(await this.#placeOf(posted, index), parts[index], {
           key: `${key}${erased ? `+${erased}` : ""}#${index}`,
           repeated: mayHaveArrived || posted.tried > index,
@@ -185,7 +197,7 @@ export class Outbox {
     let stayed = 0;
     for (const [index, messageId] of [...posted.messageIds.entries()].slice(start).reverse()) {
       try {
-        await this.#send("remove", place, async () =>
+        await this.#send("remove", { place }, async () =>
           this.adapter(place).remove(await this.#placeOf(posted, index), messageId),
         );
       } catch (error) {
@@ -210,19 +222,35 @@ export class Outbox {
       }));
   }
 
-  async #send<Result>(effect: Effect, place: Place, call: (mayHaveArrived: boolean) => Promise<Result>) {
+  async #send<Result>(
+    effect: Effect,
+    { place, requestId }: { place: Place; requestId?: string },
+    call: (mayHaveArrived: boolean) => Promise<Result>,
+  ): Promise<Result> {
     const rates = this.#rates(effect, place);
     let mayHaveArrived = false;
     for (let tries = 1; ; tries++) {
+      const startedAt = performance.now();
+      const step = () => ({
+        requestId,
+        step: "send",
+        route: `${place.platform} ${effect}`,
+        latencyMs: Math.round(performance.now() - startedAt),
+      });
       for (const rate of rates) await awaitTurn(this.#db, rate);
       try {
-        return await call(mayHaveArrived);
+        const result = await call(mayHaveArrived);
+        this.#log?.info(step(), "sent");
+        return result;
       } catch (error) {
-        if (!isFault(error, "throttled", "temporary")) throw error;
-        const waitMs = error.retryAfterMs ?? (this.#settings.CARREL_RETRY_MS / 4) * 2 ** tries;
-        if (error.fault === "throttled" && rates[0]) await holdBack(this.#db, rates[0], waitMs);
-        if (tries === MOST_TRIES || waitMs > LONGEST_WAIT_MS) throw error;
-        mayHaveArrived ||= error.fault === "temporary";
+        const mayPass = isFault(error, "throttled", "temporary");
+        const waitMs = (mayPass ? error.retryAfterMs : undefined) ?? (this.#settings.CARREL_RETRY_MS / 4) * 2 ** tries;
+        const willRetry = mayPass && tries < MOST_TRIES && waitMs <= LONGEST_WAIT_MS;
+        const recovery = willRetry ? "retry" : "pass on";
+        this.#log?.warn({ ...step(), errorKind: kindOf(error), recovery, err: error }, "not sent");
+        if (isFault(error, "throttled") && rates[0]) await holdBack(this.#db, rates[0], waitMs);
+        if (!willRetry) throw error;
+        mayHaveArrived ||= isFault(error, "temporary");
         await sleep(waitMs);
       }
     }

@@ -40,7 +40,12 @@ export async function whileWorking<Result>(
     }
   };
   const post = (): void => {
-    posting = turn.reply({ ...notice(turn.say(chatWords.working)), working: true }, { label }).catch(skip);
+    const sign = { ...notice(turn.say(chatWords.working)), working: true };
+    // The answer will have to edit this message, and on Slack a whole workspace has 50 edits a minute.
+    posting = turn.services.outbox
+      .maySpareEdit(place)
+      .then((may) => (may ? turn.reply(sign, { label }) : undefined))
+      .catch(skip);
   };
   void type();
   const timer = adapter.showTyping ? setInterval(type, TYPING_EVERY_MS) : setTimeout(post, PATIENCE_MS);

@@ -16,14 +16,17 @@ const LONGEST_RETRY_MS = 300_000;
 
 const mayPass = (error: unknown): boolean => !(error instanceof CarrelError) || error.temporary;
 
+const begin = async ({ role, inbox }: Running, adapter: Adapter): Promise<void> =>
+  role === "worker" ? adapter.prepare?.() : adapter.start(inbox);
+
 /** Keeps trying a platform that could not be reached, until it starts, refuses for good, or Carrel stops. */
-async function keepStarting({ services, inbox }: Running, adapter: Adapter, signal: AbortSignal): Promise<void> {
-  const { log, settings } = services;
+async function keepStarting(running: Running, adapter: Adapter, signal: AbortSignal): Promise<void> {
+  const { log, settings } = running.services;
   const { platform } = adapter;
   for (let tries = 0; !signal.aborted; tries++) {
     try {
       await sleep(Math.min(settings.CARREL_RETRY_MS * 2 ** tries, LONGEST_RETRY_MS), undefined, { signal });
-      await adapter.start(inbox);
+      await begin(running, adapter);
       return signal.aborted ? await adapter.stop() : log.info({ platform }, "a platform has started");
     } catch (error) {
       if (!mayPass(error)) return log.error({ platform, err: error }, "a platform did not start");
@@ -65,8 +68,8 @@ export async function serve(
 
   const stopping = new AbortController();
   await Promise.all(
-    (role === "worker" ? [] : running.adapters).map((adapter) =>
-      adapter.start(running.inbox).then(
+    running.adapters.map((adapter) =>
+      begin(running, adapter).then(
         () => log.info({ platform: adapter.platform }, "a platform has started"),
         (error) => {
           failed(adapter.platform, error, mayPass(error));

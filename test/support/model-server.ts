@@ -108,6 +108,7 @@ export async function startModelServer({ reply, latencyMs = 0, flavour = "openai
 
   const standIn = {
     url,
+    server,
     env: {
       OPENAI_BASE_URL: url,
       CARREL_RETRY_MS: "5",

@@ -1,4 +1,5 @@
 import { findConversation } from "../../chat/conversations.ts";
+import { downloadAttachment } from "../../chat/download.ts";
 import type { Attachment } from "../../chat/events.ts";
 import type { Turn } from "../../chat/turn.ts";
 import type { Document } from "../../documents/document.ts";
@@ -62,12 +63,12 @@ function roleIn(paper: Shelved, { document, name }: Sent, inItsThread: boolean):
   return hasItsTitle || (inItsThread && !isAnotherPaper) ? "paper" : undefined;
 }
 
-export function downloadUpload({ services, request, signal }: Turn, upload: Attachment): Promise<Uint8Array> {
-  const limitMb = services.settings.CARREL_MAX_PDF_MB;
+export function downloadUpload(turn: Turn, upload: Attachment): Promise<Uint8Array> {
+  const limitMb = turn.services.settings.CARREL_MAX_PDF_MB;
   if ((upload.bytes ?? 0) > limitMb * MEGABYTE) {
     throw new CarrelError("file_too_large", readWords.tooLarge(upload.name, limitMb));
   }
-  return services.outbox.adapter(request.origin).download(upload, limitMb * MEGABYTE, signal);
+  return downloadAttachment(turn, upload, limitMb * MEGABYTE);
 }
 
 /** Finds the paper that a stored upload belongs to. */

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
 import { commandListings } from "../../../src/commands/registry.ts";
+import { delayWords } from "../../../src/wording/delays.ts";
 import { discordWords } from "../../../src/wording/discord.ts";
 import { BOT, BOT_ROLE, GUILD, threadOf } from "../../support/discord/server-state.ts";
 import { discordWithAdapter } from "./setup.ts";
@@ -74,7 +75,7 @@ test("when the database fails, a command is answered all the same, and a message
   const storing = Promise.withResolvers();
   inbox.beforeStoring = () => storing.promise;
   await discord.command({ user, channel, name: "help" });
-  expect(discord.messages()).toMatchObject([{ text: discordWords.received.en }]);
+  expect(discord.messages()).toMatchObject([{ text: delayWords.slowToStore.en }]);
   storing.reject(new Error("no database"));
   await eventually(() => expect(discord.messages()).toMatchObject([{ text: discordWords.notStored.en }]));
 

@@ -144,13 +144,31 @@ test("the webhook wants its secret, and gives way to polling only if it is Carre
 });
 
 test("polling outlives a 409", async () => {
-  const { telegram, another, inbox, events, logged, user, channel } = await telegramWithAdapter();
-  const rival = another();
-  await rival.start(inbox);
-  await expect.poll(() => logged.join(), PATIENT).toContain("Another program");
-  await rival.stop();
+  const { telegram, events, logged, user, channel } = await telegramWithAdapter();
   await telegram.say({ user, channel, text: "one" });
-  expect(events).toMatchObject([{ text: "one" }]);
+  const { TELEGRAM_API_URL, TELEGRAM_BOT_TOKEN } = telegram.env;
+  const rivalPolls = () => fetch(`${TELEGRAM_API_URL}/bot${TELEGRAM_BOT_TOKEN}/getUpdates`, { method: "POST" });
+  await expect.poll(() => rivalPolls().then(() => logged.join()), PATIENT).toContain("Another program");
+  await telegram.say({ user, channel, text: "two" });
+  expect(events).toMatchObject([{ text: "one" }, { text: "two" }]);
+});
+
+test("a second gateway stands by, and polls once the first has stopped", async () => {
+  const { telegram, adapter, another, events, logged, user, channel } = await telegramWithAdapter();
+  await telegram.say({ user, channel, text: "one" });
+  const later = [];
+  await another().start({ accept: async (event) => void later.push(event) });
+  await telegram.say({ user, channel, text: "two" });
+  await adapter.stop();
+  await telegram.say({ user, channel, text: "three" });
+  expect([events, later]).toMatchObject([[{ text: "one" }, { text: "two" }], [{ text: "three" }]]);
+  expect(logged.join()).not.toContain("Another program");
+});
+
+test("a worker, which receives nothing, still names the bot in a group's commands", async () => {
+  const { adapter, place } = await telegramWithAdapter({ start: false });
+  await adapter.prepare();
+  expect(adapter.commandLine("help", place)).toBe("/help@carrel_test_bot");
 });
 
 test.each([true, false])("an upgraded group keeps its first id (announced: %s)", async (announce) => {

@@ -25,8 +25,8 @@ import {
 export const PROBE_USER = "398";
 const GIVE_UP_MS = 10_000;
 
-/** A `Driver` for Discord, with the scene-setting that only Discord's tests need. */
-export async function startDiscord() {
+/** A `Driver` for Discord, with the scene-setting that only Discord's tests need. Without `probes`, a message is not waited for. */
+export async function startDiscord({ probes = true } = {}) {
   const state = createState();
   const faults = { throttleMs: 0, loseAnswer: false, isDown: false, throttled: 0 };
   const { server, url, close: closeServer } = await listenOnLoopback();
@@ -74,6 +74,7 @@ export async function startDiscord() {
    * acknowledged once stored. Every probe has one id, so only the first is acted on, and that one is in the server.
    */
   async function stored(channel) {
+    if (!probes) return;
     await gateway.flush();
     for (const where of state.channels.get(channel).guild_id ? [channel] : [CHANNELS.channel, channel]) {
       const message = { id: probeId, channel: where, author: BOT, body: {} };
@@ -159,6 +160,7 @@ export async function startDiscord() {
     state,
     faults,
     gateway,
+    server,
 
     command: async (action) => void (await useCommand(2, action)),
     complete: async (action) => (await useCommand(4, action))?.data.choices,

@@ -85,15 +85,19 @@ export function httpTransport(url, ackMs) {
 /** Events are sent again until acknowledged. Commands and buttons are sent once, and the person sees the failure. */
 export function createDelivery(transport, paceFactor) {
   let closed = false;
+  /** Events that Slack has stopped sending. */
+  const abandoned = [];
 
   async function retry(payload) {
     for (const [index, waitMs] of RETRY_AFTER_MS.entries()) {
       await sleep(waitMs * paceFactor, undefined, { ref: false });
       if (closed || (await transport.send("events_api", payload, index + 1))) return;
     }
+    abandoned.push(payload.event);
   }
 
   return {
+    abandoned,
     async deliver({ type, payload }, attempt = 0) {
       if (closed || (await transport.send(type, payload, attempt))) return;
       if (type !== "events_api") throw new Error("Slack told the person that Carrel did not respond");

@@ -177,6 +177,8 @@ export async function startSlack({ mode = "socket", paceFactor = PACE_FACTOR, ac
     ...driver,
     // The rest is for tests of Slack alone.
     workspace,
+    server: api.server,
+    abandoned: delivery.abandoned,
     requestUrl,
     slash,
     emit: (...events) => act(envelopes(...events)),

@@ -96,6 +96,8 @@ export async function startTelegram({ mode = "polling", privacyMode = false } = 
     direct: (user) => user,
     bot,
     chat,
+    addChat: world.addChat,
+    server: api.server,
     calls: api.calls,
     updates: delivery.state,
 
