@@ -1,0 +1,75 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { median, percentile } from "../support/figures.ts";
+import { coresBetween } from "./processes.ts";
+
+const EVENTS_A_SECOND = 50;
+const EVENTS_A_PDF = 250;
+/** All of these are stored before they are acknowledged. Talk at the top of a channel, which is not, is left out. */
+const MIX = Object.entries({ talk: 9, reaction: 7, command: 3, question: 1 }).flatMap(([kind, share]) =>
+  Array(share).fill(kind),
+);
+const LAST_ANSWERS_MS = 60_000;
+
+const spread = (values) => ({
+  p50: Math.round(median(values)),
+  p99: Math.round(percentile(values, 0.99)),
+  most: Math.round(percentile(values, 1)),
+});
+
+/** Sends events on a fixed schedule, whatever Carrel does, and times each from when it was due. */
+export async function steadyLoad({ institute, luck, pdfs, minutes, usage, db }) {
+  const { chat, people } = institute;
+  const [acks, answers, answering, readings] = [[], [], [], []];
+  let [dropped, refused] = [0, 0];
+  const send = {
+    talk: ({ user, channel, talk }) => chat.say({ user, channel, thread: talk, text: "Noon suits me." }),
+    reaction: ({ user, talk }) => chat.react({ user, message: talk, emoji: "👍" }),
+    command: ({ user, channel }) => chat.command({ user, channel, name: "library" }),
+    question(person, dueAt) {
+      const { acknowledged, answered } = institute.ask(person);
+      answering.push(answered.then((isRight) => isRight && answers.push(performance.now() - dueAt)));
+      return acknowledged;
+    },
+    pdf({ user }) {
+      // A comment at its end makes each copy a new file, which has to be parsed.
+      const bytes = Buffer.concat([pdfs[dropped % pdfs.length], Buffer.from(`\n%${dropped++}\n`)]);
+      return chat.say({ user, channel: chat.direct(user), files: [{ name: "paper.pdf", bytes }] });
+    },
+  };
+
+  const before = await usage();
+  const reading = setInterval(() => usage().then((now) => readings.push(now)), 5000);
+  const startedAt = performance.now();
+  const events = minutes * 60 * EVENTS_A_SECOND;
+  for (let sent = 0; sent < events; sent++) {
+    const dueAt = startedAt + (sent * 1000) / EVENTS_A_SECOND;
+    if (dueAt > performance.now()) await sleep(dueAt - performance.now());
+    send[sent % EVENTS_A_PDF === 0 ? "pdf" : luck.one(MIX)](luck.one(people), dueAt)
+      .catch(() => refused++)
+      .then(() => acks.push(performance.now() - dueAt));
+  }
+  clearInterval(reading);
+  const cores = coresBetween(before, await usage(), minutes * 60);
+  const openJobsAtEnd = await db.collection("jobs").countDocuments({ open: true });
+  await Promise.race([Promise.all([...answering, sleep(4000)]), sleep(LAST_ANSWERS_MS)]);
+
+  const quarter = (name, at) =>
+    median(
+      readings.slice((at * readings.length) / 4, ((at + 1) * readings.length) / 4).map((one) => one[name].megabytes),
+    );
+  const byQuarter = (name) => [name, [0, 1, 2, 3].map((at) => quarter(name, at))];
+  return {
+    minutes,
+    events,
+    unacknowledged: refused + chat.abandoned.length,
+    ackMs: spread(acks),
+    questions: answering.length,
+    answered: answers.length,
+    answerMs: spread(answers),
+    pdfs: dropped,
+    parsed: (await db.collection("files").countDocuments()) - 1,
+    openJobsAtEnd,
+    megabytesByQuarter: Object.fromEntries(["gateway", "workers", "parsers"].map(byQuarter)),
+    cores,
+  };
+}
