@@ -48,18 +48,6 @@ export function createProgram(wantsJson: boolean): Command {
       process.exitCode = await parseFiles(await settings(), files, { ...flags, json: wantsJson });
     });
   program
-    .command("doctor")
-    .description("Check the database, the model and each platform, and say how to mend any fault")
-    .option("--timeout <seconds>", "how long one check may take", "45")
-    .action(async ({ timeout }: { timeout: string }) => {
-      const timeoutSeconds = Number(timeout);
-      if (!(timeoutSeconds > 0 && timeoutSeconds <= 3600)) program.error("--timeout takes seconds, up to 3600.");
-      process.exitCode = await (await import("./doctor.ts")).doctor(await settings(), {
-        json: wantsJson,
-        timeoutSeconds,
-      });
-    });
-  program
     .command("mcp")
     .description("Serve the library to an editor, over MCP on standard input and output")
     .option("--send", "let the editor's model see files that are confidential, or no paper")

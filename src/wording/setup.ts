@@ -9,6 +9,14 @@ export const setupWords = {
     en: `${path} could not be read: ${reason}. Write one NAME=value on each line.`,
     zh: `无法读取 ${path}：${reason}。请每行写一个 NAME=value。`,
   }),
+  unwritableEnvFile: (path: string, reason: string): Phrase => ({
+    en: `${path} could not be written (${reason}). Run Carrel in a folder that you can write to, where .env is a file or absent.`,
+    zh: `无法写入 ${path}（${reason}）。请在可写的文件夹中运行 Carrel，且其中的 .env 必须是文件或不存在。`,
+  }),
+  unwritableValue: (name: string): Phrase => ({
+    en: `.env cannot hold this value of ${name}. Set it in the environment instead.`,
+    zh: `.env 无法保存 ${name} 的这个值。请改为在环境变量中设置。`,
+  }),
   noMongod: (reason: string): Phrase => ({
     en: `MongoDB could not be fetched (${reason}). Install mongod and set CARREL_MONGOD to its path, or set MONGODB_URI.`,
     zh: `无法获取 MongoDB（${reason}）。请安装 mongod 并将 CARREL_MONGOD 设为其路径，或设置 MONGODB_URI。`,
