@@ -14,7 +14,7 @@ export function sizeOf(spans: Span[], measure: Measure): number {
 }
 
 /** The longest start of `text` that fits, in whole characters as people see them if one fits; never half a pair. */
-export function fittingStart(text: string, fits: (start: string) => boolean): string {
+function fittingStart(text: string, fits: (start: string) => boolean): string {
   let low = 0;
   for (let high = text.length; low < high; ) {
     const middle = Math.ceil((low + high) / 2);

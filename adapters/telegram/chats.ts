@@ -33,7 +33,7 @@ export async function chatWithId(db: Db, id: number): Promise<Chat> {
   return { channel: migration?._id ?? String(id), id };
 }
 
-export async function chatOfChannel(db: Db, channel: string): Promise<Chat> {
+async function chatOfChannel(db: Db, channel: string): Promise<Chat> {
   const migration = channel.startsWith("-") ? await migrations(db).findOne({ _id: channel }) : null;
   return { channel, id: Number(migration?.to ?? channel) };
 }

@@ -15,7 +15,7 @@ export function escapeHtml(text: string): string {
 }
 
 /** Telegram finds @names and /commands in plain text whatever the markup, so an unseen character breaks them. */
-export function defuse(text: string): string {
+function defuse(text: string): string {
   return text.replace(LIVE_SIGN, `$&${WORD_JOINER}`);
 }
 

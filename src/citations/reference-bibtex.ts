@@ -20,7 +20,7 @@ function nameText(name: Name): string {
 }
 
 /** These fields are read as they stand, so only what would end them is changed. */
-const verbatim = (text = ""): string => text.toWellFormed().replace(/[{}\\\s]/g, encodeURIComponent);
+export const verbatimField = (text = ""): string => text.toWellFormed().replace(/[{}\\\s]/g, encodeURIComponent);
 
 function entry(paper: CitedPaper, key: string): string {
   const { type, title, names, venue = "", url, volume = "", issue = "", pages = "" } = describe(paper);
@@ -33,10 +33,10 @@ function entry(paper: CitedPaper, key: string): string {
     pages: pages.split(/[-–]+/).map(portableLatex).join("--"),
     howpublished: type === "article" && portableLatex(`arXiv:${paper.arxivId}`),
     year: paper.year,
-    eprint: verbatim(paper.arxivId),
+    eprint: verbatimField(paper.arxivId),
     archiveprefix: paper.arxivId && "arXiv",
-    doi: verbatim(paper.doi),
-    url: verbatim(url),
+    doi: verbatimField(paper.doi),
+    url: verbatimField(url),
   };
   const lines = Object.entries(fields).flatMap(([name, value]) => (value ? `  ${name} = {${value}},` : []));
   return [`@${TYPES[type]}{${key},`, ...lines, "}"].join("\n");

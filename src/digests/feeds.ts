@@ -53,8 +53,7 @@ export const CATCH_UP_DAYS = 14;
 /** Longer than a catch-up and a hold together, so that a recovery knows what was listed before. */
 const KEPT_DAYS = 30;
 
-export const weekdayUpTo = (day: string): string =>
-  WEEKDAYS.includes(weekdayOf(day)) ? day : weekdayUpTo(addDays(day, -1));
+const weekdayUpTo = (day: string): string => (WEEKDAYS.includes(weekdayOf(day)) ? day : weekdayUpTo(addDays(day, -1)));
 const weekdayBefore = (day: string): string => weekdayUpTo(addDays(day, -1));
 const weekdayAfter = (day: string): string => addDays(day, { 5: 3, 6: 2 }[weekdayOf(day)] ?? 1);
 const later = (a: string, b: string): string => (a > b ? a : b);

@@ -100,11 +100,6 @@ export async function listNotes(db: Db, scope: Scope, paperIds?: string[]): Prom
   return withPapers(db, scope, await notesInScope(db, scope, paperIds));
 }
 
-/** The notes that may feed the asker's answers (design rule 5): those that they wrote, edited or saved. */
-export async function savedNotesFor(db: Db, scope: Scope, paperIds?: string[]): Promise<FoundNote[]> {
-  return (await listNotes(db, scope, paperIds)).filter((note) => feedsAnswers(scope, note));
-}
-
 export interface NoteSearch {
   paperIds?: string[];
   limit?: number;

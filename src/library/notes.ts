@@ -20,7 +20,7 @@ export interface StoredNote {
   writtenAt: Date;
 }
 
-/** One person's verdict on a note. A note with none is unreviewed, and feeds no answers (design rule 5). */
+/** One person's verdict on a note. A note with none is unreviewed, and feeds no answers. */
 export interface Review {
   noteId: string;
   personId: string;

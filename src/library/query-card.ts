@@ -36,7 +36,7 @@ export function paperResult(shelved: Shelved) {
   };
 }
 
-export function paperEntry(turn: Turn, shelved: Shelved): Span[] {
+function paperEntry(turn: Turn, shelved: Shelved): Span[] {
   const { tags, starred, status } = marksOf(shelved);
   const readAt = shelved.holdings[0]?.readAt;
   const details = [

@@ -4,7 +4,7 @@ import { inDays } from "../storage/collections.ts";
 import { channels, workspaceKey } from "./channels.ts";
 import { currentPerson } from "./people.ts";
 
-/** What one request may see (design rule 3). Every read of the library takes one, and applies it in its query. */
+/** What one request may see. Every read of the library takes one, and applies it in its query. */
 export interface Scope {
   personId: string;
   /** The asker's private library. In a channel only its public papers are reached, and only by pointing to one. */

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { startCarrel } from "../support/carrel.ts";
-import { runCarrel, tempFolder } from "../support/cli.ts";
+import { tempFolder } from "../support/cli.ts";
+import { runHere } from "../support/cli-here.ts";
 import { startDiscord } from "../support/discord/start-discord.ts";
 import { isNote, startLab, textOf } from "../support/lab.ts";
 import { samplePaper } from "../support/pdf-fixtures.ts";
@@ -22,7 +23,8 @@ test.each([
   const chat = await start();
   const carrel = await startCarrel({ platform: chat, model: "honest" });
   const cwd = await tempFolder();
-  const operate = (...args) => runCarrel(args, { cwd, env: { MONGODB_URI: carrel.environment.MONGODB_URI } });
+  const operate = (...args) =>
+    runHere(args, { cwd, env: { ...carrel.papers.env, MONGODB_URI: carrel.environment.MONGODB_URI } });
   const key = `${platform}:${chat.stranger}`;
   const files = [{ name: "a.pdf", bytes: await samplePaper() }];
 

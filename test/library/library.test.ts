@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { hold } from "../../src/library/holdings.ts";
-import { savedNotesFor } from "../../src/library/note-search.ts";
+import { searchNotes } from "../../src/library/note-search.ts";
 import { catalogue } from "../../src/library/papers.ts";
 import { scopeOf } from "../../src/library/scope.ts";
 import { ARXIV_ID, isNote, startLab, textOf } from "../support/lab.ts";
@@ -53,7 +53,10 @@ test("a person marks, annotates, corrects, finds and removes papers", async () =
   expect(await library("search wombat")).toMatch(/your own note.*Idea: try this router/);
   expect(chat.pings()).toEqual([]);
   expect(await library("search BLEU")).toMatch(/Sparse Routing.*BLEU.*\(p\. 2\).*Carrel's note, unreviewed/s);
-  const feeding = async () => (await savedNotesFor(db, await scopeOf(db, personId, DIRECT))).map(({ kind }) => kind);
+  const feeding = async () => {
+    const found = await searchNotes(db, await scopeOf(db, personId, DIRECT), "router", { savedOnly: true });
+    return found.map(({ kind }) => kind).sort();
+  };
   expect(await feeding()).toEqual(["own"]);
   await press(note, "Save");
   expect(await feeding()).toEqual(["own", "saved"]);

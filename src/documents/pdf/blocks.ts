@@ -33,7 +33,7 @@ export interface Block {
   right: number;
 }
 
-export function blockOf(lines: Line[], column: Column): Block[] {
+function blockOf(lines: Line[], column: Column): Block[] {
   const [first, last] = [lines[0], lines.at(-1)];
   if (!first || !last) return [];
   return [

@@ -1,6 +1,4 @@
 /** The only stage that knows pdf.js: it turns a file into positioned runs of text. */
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
 import {
   AnnotationMode,
   getDocument,
@@ -10,6 +8,7 @@ import {
   Util,
 } from "pdfjs-dist/legacy/build/pdf.mjs";
 import type { PageSpan } from "../document.ts";
+import { DATA_FILES } from "./data-files.ts";
 import { readRules } from "./drawn-rules.ts";
 import { restoreLigatures } from "./lost-ligatures.ts";
 import { type Bookmark, describeFont, type Font, OPENING_PAGES, type RawPage, type Run } from "./runs.ts";
@@ -17,8 +16,6 @@ import { type Bookmark, describeFont, type Font, OPENING_PAGES, type RawPage, ty
 type Operators = Awaited<ReturnType<PDFPageProxy["getOperatorList"]>>;
 type Outline = NonNullable<Awaited<ReturnType<PDFDocumentProxy["getOutline"]>>>;
 
-const PDFJS = dirname(createRequire(import.meta.url).resolve("pdfjs-dist/package.json"));
-const folder = (name: string): string => `${join(PDFJS, name).replaceAll("\\", "/")}/`;
 const PAINTING = new Set<number>([OPS.constructPath, OPS.shadingFill, OPS.showText, OPS.paintInlineImageXObject]);
 /** A page with less text than this may be a scan with a stamp on it. */
 const SPARSE_CHARACTERS = 200;
@@ -39,9 +36,7 @@ export async function withPages<Result>(
 ): Promise<Result> {
   const task = getDocument({
     data: new Uint8Array(bytes),
-    cMapUrl: folder("cmaps"),
-    standardFontDataUrl: folder("standard_fonts"),
-    wasmUrl: folder("wasm"),
+    ...DATA_FILES,
     // Operator lists are read for font names, and decoding pictures would be most of their cost.
     maxImageSize: 1,
     fontExtraProperties: true,

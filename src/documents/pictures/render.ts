@@ -1,15 +1,11 @@
 /** Draws pages with pdf.js, for crops and for OCR. */
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
 import { type Canvas, createCanvas } from "@napi-rs/canvas";
 import { getDocument, type PDFDocumentProxy, type PDFPageProxy } from "pdfjs-dist/legacy/build/pdf.mjs";
 import type { Box } from "../document.ts";
+import { DATA_FILES, pdfjsFolder } from "../pdf/data-files.ts";
 import { supplyMissingFonts } from "./chinese-font.ts";
 
 export type Rectangle = Omit<Box, "page">;
-
-const PDFJS = dirname(createRequire(import.meta.url).resolve("pdfjs-dist/package.json"));
-const folder = (name: string): string => `${join(PDFJS, name).replaceAll("\\", "/")}/`;
 
 supplyMissingFonts();
 
@@ -21,10 +17,8 @@ export async function withPdf<Result>(
 ): Promise<Result> {
   const task = getDocument({
     data: new Uint8Array(bytes),
-    cMapUrl: folder("cmaps"),
-    standardFontDataUrl: folder("standard_fonts"),
-    wasmUrl: folder("wasm"),
-    iccUrl: folder("iccs"),
+    ...DATA_FILES,
+    iccUrl: pdfjsFolder("iccs"),
     verbosity: 0,
   });
   // Offered only when asked for, and once, so that a file which needs none opens whatever was given.

@@ -1,3 +1,4 @@
+import { verbatimField } from "../../citations/reference-bibtex.ts";
 import type { Name } from "../../citations/reference-items.ts";
 import { escapeLatex } from "../../publishing/latex-text.ts";
 import { type BibtexEntry, scanBibtex } from "./bibtex-syntax.ts";
@@ -81,8 +82,6 @@ function writeName(name: Name): string {
   return "literal" in name ? `{${latex(name.literal)}}` : `${part(name.family)}, ${part(name.given)}`;
 }
 
-const verbatimOf = (text = ""): string => text.toWellFormed().replace(/[{}\\\s]/g, encodeURIComponent);
-
 /** Written in UTF-8, which reference managers and Biber read. `cite` writes for the older BibTeX. */
 export const bibtex: TextFormat = {
   *read(text) {
@@ -113,10 +112,10 @@ export const bibtex: TextFormat = {
       number: latex(entry.issue),
       pages: entry.pages?.split("-").map(latex).join("--"),
       [publisher]: latex(entry.publisher),
-      doi: verbatimOf(entry.doi),
+      doi: verbatimField(entry.doi),
       eprint: entry.arxivId,
       archiveprefix: entry.arxivId && "arXiv",
-      url: verbatimOf(entry.url),
+      url: verbatimField(entry.url),
       abstract: latex(entry.abstract),
       keywords: entry.tags.map(latex).join(", "),
       // BibTeX takes an @ at the start of a line for the next entry.

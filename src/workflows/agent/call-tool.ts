@@ -20,7 +20,7 @@ export const discardAction: Action<unknown> = {
 export const failuresOf = (steps: Step[], tool: string): number =>
   steps.filter(({ call, observation }) => call.tool === tool && observation?.failure).length;
 
-/** Design rule 6. The first plan was made from the person's words alone, so no paper had a say in it. */
+/** The first plan was made from the person's words alone, so no paper had a say in it. */
 function wasPlanned({ name }: Tool, [first, ...later]: Step[]): boolean {
   const done = [first, ...later].filter((step) => step?.observation && !step.observation.failure);
   const times = first?.plan.filter((planned) => planned === name).length ?? 0;

@@ -43,7 +43,7 @@ function callFor(tools: Tool[], clause: string, situation: Situation): Call | un
   return undefined;
 }
 
-/** Design rule 7: code plans a request whose every clause some tool's rule knows. */
+/** Code plans a request whose every clause some tool's rule knows. */
 export function triage(tools: Tool[], given: Omit<Situation, "earlier">): Triage {
   const clauses = clausesOf(given.message);
   const calls: Call[] = [];

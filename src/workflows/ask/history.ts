@@ -1,4 +1,4 @@
-/** What a prompt says of the conversation so far (design rule 4). */
+/** What a prompt says of the conversation so far. */
 import { oneLine } from "../grounding/keyed-passages.ts";
 import type { ErrorKind, Reason } from "./feedback.ts";
 import { withoutAsking } from "./question.ts";

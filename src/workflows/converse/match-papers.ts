@@ -1,6 +1,8 @@
 /** Finds papers by what people remember of them, from their records alone. */
+
 import type { Shelved } from "../../library/shelf.ts";
 import { hasChinese, termsOf } from "../../retrieval/terms.ts";
+import { DAY_MS } from "../../storage/collections.ts";
 import { keyTermsOf } from "../ask/question.ts";
 import type { Mention } from "./mentions.ts";
 
@@ -15,7 +17,7 @@ const SHORTEST_WITHIN = 4;
 const LONGEST_NICKNAME_WORDS = 3;
 const SHORTEST_TITLE_WORDS = 4;
 /** People misremember a date by a few days. */
-const SLACK_MS = 4 * 86_400_000;
+const SLACK_MS = 4 * DAY_MS;
 
 const plain = (text: string): string =>
   (

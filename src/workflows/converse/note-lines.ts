@@ -1,4 +1,4 @@
-/** The asker's own and saved notes, beside an answer (design rule 5). They are never citations. */
+/** The asker's own and saved notes, beside an answer. They are never citations. */
 import { type Block, context } from "../../chat/cards.ts";
 import type { Turn } from "../../chat/turn.ts";
 import { shortened } from "../../citations/render.ts";

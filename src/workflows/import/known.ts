@@ -20,7 +20,7 @@ export interface Known extends Marks {
   addedAt: Date;
 }
 
-export function knownOf(shelved: Shelved): Known {
+function knownOf(shelved: Shelved): Known {
   const { paper, files, holdings } = shelved;
   const from = paper.catalogued ? "catalogue" : paper.importedBy === undefined ? "parser" : "record";
   const { correction = {}, addedAt = new Date() } = holdings[0] ?? {};

@@ -21,7 +21,7 @@ const LEAST_PICTURE_POINTS = 30;
 const WORTH = { overview: 3, illustration: 1, mentions: 1, first: 1 };
 
 /** The figure that best stands for a paper: an overview, else the one that the text returns to, else an early one. */
-export function keyFigureOf({ exhibits = [], captions }: Document): Exhibit | undefined {
+function keyFigureOf({ exhibits = [], captions }: Document): Exhibit | undefined {
   const hasPicture = ({ number, page, box }: Exhibit): boolean => {
     const caption = captions.find((one) => one.kind === "figure" && one.number === number && one.page === page);
     return box.height - Math.max(0, ...(caption?.boxes ?? []).map(({ height }) => height)) >= LEAST_PICTURE_POINTS;

@@ -19,7 +19,7 @@ export function progressLine(progress: Progress): Phrase {
 }
 
 /** The run was paused, cancelled or taken up by a later request, which has said so. */
-export class Relieved extends Error {}
+class Relieved extends Error {}
 
 export interface Meter {
   report(progress: Progress): void;

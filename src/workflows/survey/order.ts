@@ -10,7 +10,7 @@ export interface Course {
 }
 
 /** Who may work next. The first is the one who does unless the model names another; none, once all is written. */
-export function allowedNext({ done, hasGap }: Course, mostGapSearches: number): Worker[] {
+function allowedNext({ done, hasGap }: Course, mostGapSearches: number): Worker[] {
   const gapSearches = done.filter((worker) => worker === "search").length - 1;
   switch (done.at(-1)) {
     case undefined:

@@ -31,7 +31,7 @@ function lengthIn(message = ""): string {
 
 const wishIn = (request: string): string => parseReadRequest(request).instruction;
 
-/** Design rule 6: what is fetched was named by the person or listed by a search, never by a paper's text. */
+/** What is fetched was named by the person or listed by a search, never by a paper's text. */
 async function targetOf(use: ToolUse, name: string): Promise<Target> {
   const listed = foundAs(use, name);
   const [ref] = findPaperRefs(listed ?? name);
