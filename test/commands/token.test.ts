@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { apiClient } from "../adapters/http/setup.ts";
-import { runCarrel, tempFolder } from "../support/cli.ts";
+import { tempFolder } from "../support/cli.ts";
+import { runHere } from "../support/cli-here.ts";
 import { freePort } from "../support/driver.ts";
 import { ARXIV_ID, startLab, textOf } from "../support/lab.ts";
 
@@ -21,8 +22,11 @@ test("a token comes only in private, is stored nowhere, follows its person throu
     { tokens: [{ id, label: "laptop" }] },
   ]);
 
-  const options = { env: { MONGODB_URI: carrel.environment.MONGODB_URI }, cwd: await tempFolder() };
-  const [issued] = (await runCarrel(["token", "--json"], options)).lines;
+  const options = {
+    env: { ...carrel.papers.env, MONGODB_URI: carrel.environment.MONGODB_URI },
+    cwd: await tempFolder(),
+  };
+  const [issued] = (await runHere(["token"], { ...options, json: true })).lines;
   const script = apiClient(url, issued.token);
   const earlier = await script.run({ command: "library" });
   expect(earlier.results).toMatchObject([{ total: 0 }]);

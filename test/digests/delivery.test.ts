@@ -4,6 +4,7 @@ import { enqueueDue } from "../../jobs/start.ts";
 import { serve } from "../../src/cli/serve.ts";
 import { loadSettings } from "../../src/settings/settings.ts";
 import { runCarrel, tempFolder } from "../support/cli.ts";
+import { runHere } from "../support/cli-here.ts";
 import { textOf } from "../support/lab.ts";
 import { samplePaper } from "../support/pdf-fixtures.ts";
 import { startSlack } from "../support/slack/start-slack.ts";
@@ -165,7 +166,7 @@ test("subscribing: interests, settings, mistakes, a weekend's preview, and the c
   expect(added.lines).toMatchObject([
     { subscription: { size: 2, nextAt: null, interests: [{ name: "noisy speech" }] } },
   ]);
-  const { lines, status } = await runCarrel(["--json", "digest", "now"], options);
+  const { lines, status } = await runHere(["digest", "now"], { ...options, json: true });
   const paper = { paper: { title: expect.stringContaining("Speech") } };
   expect([status, lines]).toMatchObject([0, [{ digest: { papers: 2, considered: 3 } }, paper, paper]]);
 });
