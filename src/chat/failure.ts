@@ -1,10 +1,12 @@
 import { CarrelError } from "../errors.ts";
 import { hideSecrets } from "../log.ts";
+import { traceIdOf } from "../monitoring/steps.ts";
 import { secretsOf } from "../settings/settings.ts";
 import { JobCancelled, JobSetAside } from "../storage/job.ts";
 import { chatWords } from "../wording/chat.ts";
+import { monitoringWords } from "../wording/monitoring.ts";
 import { DeliveryError } from "./adapter.ts";
-import { type Button, type Card, notice } from "./cards.ts";
+import { type Button, type Card, context, notice, prose } from "./cards.ts";
 import type { Envelope } from "./outbox.ts";
 import type { Turn } from "./turn.ts";
 
@@ -18,9 +20,14 @@ export function explain(error: unknown, requestId: string): CarrelError {
   return new CarrelError("internal", chatWords.internal(requestId), { temporary: true });
 }
 
-function failureCard(turn: Turn, { code, wording }: CarrelError, buttons?: Button[]): Card {
+function failureCard(turn: Turn, { code, wording, temporary }: CarrelError, buttons?: Button[]): Card {
   const message = hideSecrets(turn.say(wording), secretsOf(turn.services.settings));
-  return { ...notice(message), buttons, error: { code, message } };
+  const { blocks } = notice(message);
+  const id = traceIdOf(turn.request.id);
+  // What an operator may have to look into comes with the id for `carrel trace`. A slip of the asker's needs none.
+  if ((temporary || code.startsWith("model_")) && !message.includes(id))
+    blocks.push(context(...prose(turn.say(monitoringWords.requestId(id)))));
+  return { blocks, buttons, error: { code, message } };
 }
 
 interface Where {
@@ -32,7 +39,11 @@ interface Where {
 /** Ends a request with what failed and what to do, by a whisper if Carrel cannot post. */
 export async function reportFailure(turn: Turn, error: unknown, { envelope, buttons }: Where = {}): Promise<void> {
   const failure = explain(error, turn.request.id);
-  turn.log[failure.code === "internal" ? "error" : "info"]({ err: error, code: failure.code }, "request failed");
+  const recovery = buttons?.length ? "tell the asker, with a button" : "tell the asker";
+  turn.log[failure.code === "internal" ? "error" : "info"](
+    { err: error, code: failure.code, recovery },
+    "request failed",
+  );
   const { outbox } = turn.services;
   const { origin, sender, replyHandle } = turn.request;
   try {

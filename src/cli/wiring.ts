@@ -7,14 +7,22 @@ import { Outbox } from "../chat/outbox.ts";
 import { registry } from "../commands/registry.ts";
 import { createParser, type Parser } from "../documents/parser.ts";
 import { createEncoders } from "../models/encoders/encoders.ts";
+import { meteredEncoders } from "../models/metering.ts";
 import { createModels } from "../models/models.ts";
+import { Alerts } from "../monitoring/alerts.ts";
 import { createMonitor, type Monitor } from "../monitoring/monitor.ts";
-import { watchJob, watchParser, watchReranker, watchSources } from "../monitoring/watch-services.ts";
+import { watchJob, watchParser, watchReranker, watchSources, watchStart } from "../monitoring/watch-services.ts";
+import { watchedRun, watchNodes } from "../monitoring/watch-workflows.ts";
 import type { Services } from "../services.ts";
 import type { Settings } from "../settings/settings.ts";
 import { createSources } from "../sources/sources.ts";
 import { openDatabase } from "../storage/database.ts";
 import { Queue } from "../storage/queue.ts";
+import { findSupport, formatCitation } from "../workflows/agent/tools/writing.ts";
+import { tools } from "../workflows/agent/tools.ts";
+import { loadGraphLibrary } from "../workflows/grounding/graph-library.ts";
+
+for (const tool of [...tools, findSupport, formatCitation]) tool.run = watchedRun(tool);
 
 /** A gateway only receives and stores events, and a worker only does the work. */
 export type Role = "gateway" | "worker" | "all";
@@ -58,23 +66,29 @@ export async function wire({ settings, log, lane, willParse, role = "all", ...wi
     // A person is forgotten on every platform, also by a process that is connected to none.
     registry: { ...registry, personalData: [...registry.personalData, apiTasksData, albumsData] },
     queue: new Queue(base.db, lane.name, lane.passing),
-    outbox: new Outbox(base.db, settings, adapters),
+    outbox: new Outbox(base.db, settings, adapters, base.log),
     models: createModels(base),
-    encoders: watchReranker(createEncoders({ ...base, show: lane.passing ? tell : undefined })),
+    encoders: meteredEncoders(base, watchReranker(createEncoders({ ...base, show: lane.passing ? tell : undefined }))),
     sources: watchSources(createSources(base)),
   };
+  const alerts = settings.CARREL_OPERATORS.length > 0 ? new Alerts(services, !lane.passing) : undefined;
+  monitor.onLine((line) => alerts?.notice(line));
+  // A server loads LangGraph at its start anyway.
+  if (role !== "gateway" && !lane.passing) watchNodes(await loadGraphLibrary());
   if (role !== "gateway") await services.queue.work(services, registry.jobs.map(watchJob));
   return {
     role,
     services,
     monitor,
-    adapters,
+    adapters: adapters.map((adapter) =>
+      watchStart(adapter, (err) => alerts?.notice({ fields: { err }, message: "", isTrouble: true })),
+    ),
     inbox: createInbox(services),
     async stop(graceMs = 0) {
       await Promise.allSettled(adapters.map((adapter) => adapter.stop()));
       await services.queue.stop(graceMs);
       await Promise.all([wiring.parser ? undefined : parser.close(), services.encoders.close()]);
-      await monitor.traces.close();
+      await Promise.all([monitor.traces.close(), alerts?.close()]);
       await database.close();
     },
   };

@@ -5,6 +5,8 @@ import { reactionIntent } from "../chat/reactions.ts";
 import type { Arrival } from "../chat/received.ts";
 import type { Turn } from "../chat/turn.ts";
 import { CarrelError } from "../errors.ts";
+import { servingRequest, whileServing } from "../monitoring/context.ts";
+import { runStep, type StepFacts } from "../monitoring/steps.ts";
 import { tryTurn } from "../storage/pacer.ts";
 import { accessWords } from "../wording/access.ts";
 import { chatWords } from "../wording/chat.ts";
@@ -12,18 +14,21 @@ import type { Command, CommandInput } from "./command.ts";
 import { isLinkCode, link } from "./link.ts";
 import { routeMessage, routeSeveral } from "./messages.ts";
 import { commandIn, isAddressed } from "./recognise.ts";
+import { keepToRestrictions } from "./restrictions.ts";
 
-/** What Carrel has decided to do about an event. The name says why, in the log. */
+/** What Carrel has decided to do about an event. Its name and reason are logged, so they hold none of the event's text. */
 export interface Route {
   name: string;
+  why: string;
   run(): Promise<unknown>;
 }
 
-export function intentRoute(turn: Turn, intent: Intent, text = ""): Route {
+export function intentRoute(turn: Turn, intent: Intent, why: string, text = ""): Route {
   const { db, registry } = turn.services;
   const action = registry.actions.find(({ name }) => name === intent.action);
   return {
     name: `action ${intent.action}`,
+    why,
     async run() {
       if (!action) return turn.whisper(chatWords.buttonExpired);
       if (intent.onlyFor && intent.onlyFor !== turn.request.personId) return turn.whisper(chatWords.notYourButton);
@@ -34,9 +39,10 @@ export function intentRoute(turn: Turn, intent: Intent, text = ""): Route {
 }
 
 function commandRoute(turn: Turn, name: string, command: Command | undefined, input: CommandInput): Route {
-  if (command) return { name: `command ${command.name}`, run: () => command.run(turn, input) };
+  const why = input.isSpoken ? "the message starts with a command's name" : "a command was given";
+  if (command) return { name: `command ${command.name}`, why, run: () => command.run(turn, input) };
   const wording = chatWords.unknownCommand(name, turn.commandLine("help"));
-  return { name: "unknown command", run: () => Promise.reject(new CarrelError("unknown_command", wording)) };
+  return { name: "unknown command", why, run: () => Promise.reject(new CarrelError("unknown_command", wording)) };
 }
 
 async function reactionRoute(turn: Turn, event: ReactionEvent): Promise<Route | undefined> {
@@ -46,7 +52,7 @@ async function reactionRoute(turn: Turn, event: ReactionEvent): Promise<Route | 
   const intent =
     (await reactionIntent(db, event)) ??
     (mayAcceptOffer ? await findIntent(db, reactionIntentId(event.place, event.messageId), event.place) : null);
-  return intent ? intentRoute(turn, intent) : undefined;
+  return intent ? intentRoute(turn, intent, "the reaction has a meaning on that message") : undefined;
 }
 
 /** A stranger is told once how to be allowed, and only if they spoke to Carrel. */
@@ -55,7 +61,11 @@ async function strangerRoute(turn: Turn, arrival: Arrival): Promise<Route | unde
   const spokeToCarrel = kind === "message" ? isAddressed(arrival) : kind !== "reaction";
   if (!spokeToCarrel || !(await isFirstRefusal(turn.services.db, turn.request))) return undefined;
   const words = accessWords.stranger(allowanceFor(turn.request));
-  return { name: "stranger", run: () => turn.reply(words, { place: arrival.origin }) };
+  return {
+    name: "stranger",
+    why: "neither the sender nor the place is allowed",
+    run: () => turn.reply(words, { place: arrival.origin }),
+  };
 }
 
 async function route(turn: Turn, arrival: Arrival): Promise<Route | undefined> {
@@ -81,14 +91,15 @@ async function route(turn: Turn, arrival: Arrival): Promise<Route | undefined> {
     case "button": {
       const intent = await findIntent(db, event.buttonId, event.place);
       return intent
-        ? intentRoute(turn, intent)
-        : { name: "old button", run: () => turn.whisper(chatWords.buttonExpired) };
+        ? intentRoute(turn, intent, "a button was pressed")
+        : { name: "old button", why: "the button has expired", run: () => turn.whisper(chatWords.buttonExpired) };
     }
     case "reaction":
       return reactionRoute(turn, event);
     case "joined":
       return {
         name: "joined",
+        why: "Carrel was added to a channel",
         run: () => turn.reply(chatWords.greeting(turn.commandLine("read"), turn.commandLine("help"))),
       };
     default:
@@ -109,11 +120,19 @@ async function keepToRate(turn: Turn): Promise<void> {
 }
 
 /** Routes one event, checks that its sender may ask now, and runs it. */
-export async function dispatch(turn: Turn, arrival: Arrival): Promise<void> {
-  const chosen = await route(turn, arrival);
-  if (!chosen) return;
-  const startedAt = performance.now();
-  await keepToRate(turn);
-  await chosen.run();
-  turn.log.info({ route: chosen.name, latencyMs: Math.round(performance.now() - startedAt) }, "turn handled");
+export function dispatch(turn: Turn, arrival: Arrival): Promise<void> {
+  return whileServing({ ...servingRequest(turn.services.log, turn.request), step: "turn" }, async () => {
+    const choice: StepFacts = {};
+    const chosen = await runStep("route", choice, async () => {
+      const found = await route(turn, arrival);
+      Object.assign(choice, { route: found?.name ?? "none", why: found?.why ?? "it asks nothing of Carrel" });
+      return found;
+    });
+    if (!chosen) return;
+    await runStep("request", { route: chosen.name }, async () => {
+      await keepToRate(turn);
+      await keepToRestrictions(turn.services, turn.request, "routes", chosen.name);
+      await chosen.run();
+    });
+  });
 }

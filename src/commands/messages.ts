@@ -25,6 +25,7 @@ function stepBack(turn: Turn, conversation: Conversation): Route | undefined {
   if ((conversation.steppedBackIn ?? id) !== id) return undefined;
   return {
     name: "step back",
+    why: "a second person has spoken in the thread",
     async run() {
       await updateConversation(turn.services.db, place, { steppedBackIn: id });
       await turn.reply(chatWords.steppingBack);
@@ -38,8 +39,8 @@ async function awaitedRoute(turn: Turn, event: MessageEvent, namesPapers: boolea
   const intent = event.text.trim() === "" ? null : await awaitedReply(db, place, personId);
   const action = registry.actions.find(({ name }) => name === intent?.action);
   if (!intent || (namesPapers && !action?.takesPapers?.(intent.data as never))) return undefined;
-  const { name, run } = intentRoute(turn, intent, event.text.trim());
-  return { name, run: () => run().then(() => stopAwaitingReply(db, place, personId)) };
+  const { run, ...route } = intentRoute(turn, intent, "Carrel was waiting for this reply", event.text.trim());
+  return { ...route, run: () => run().then(() => stopAwaitingReply(db, place, personId)) };
 }
 
 async function isAboutPapers(turn: Turn, conversation: Conversation | null): Promise<boolean> {
@@ -53,7 +54,9 @@ export async function routeSeveral(turn: Turn, event: ChatEvent): Promise<Route 
   // The lines of a pasted list are titles, whatever they seem to ask.
   if (/^\W*import\b.*\n/i.test(event.text)) return undefined;
   const errand = await errandIn(turn, event.text.trim());
-  return errand && { name: "errand", run: () => startErrand(turn, errand) };
+  return (
+    errand && { name: "errand", why: "it asks for more than its command does", run: () => startErrand(turn, errand) }
+  );
 }
 
 /** What to do about a message that is no command. Most talk between people gets no route at all. */
@@ -71,22 +74,36 @@ export async function routeMessage(turn: Turn, arrival: Arrival, event: MessageE
 
   const isForOthers = event.mentionsOthers === true && !event.mentionsCarrel;
   if (pdfs.length > 0)
-    return { name: "upload", run: () => takeUploads(turn, pdfs, isForOthers ? "" : text, addressed) };
+    return {
+      name: "upload",
+      why: "a PDF is attached",
+      run: () => takeUploads(turn, pdfs, isForOthers ? "" : text, addressed),
+    };
   if (links.length > 0) {
     const targets = links.map((ref) => ({ ref }));
     return addressed
-      ? { name: "link", run: () => startReading(turn, targets, "") }
-      : { name: "link offered", run: () => offerLinks(turn, event.messageId, links) };
+      ? { name: "link", why: "paper links were sent to Carrel", run: () => startReading(turn, targets, "") }
+      : {
+          name: "link offered",
+          why: "paper links were posted for others",
+          run: () => offerLinks(turn, event.messageId, links),
+        };
   }
   if (addressed && text === "" && event.files.some(({ name }) => /\.(?:zip|bib|ris)$/i.test(name)))
-    return { name: "import", run: () => importCommand.run(turn, { text, files: event.files }) };
-  if (addressed && event.files.length > 0) return { name: "not a PDF", run: () => turn.reply(chatWords.onlyPdfs) };
-  if (addressed && isGreeting(text)) return { name: "greeting", run: () => help.run(turn, { text, files: [] }) };
+    return {
+      name: "import",
+      why: "an archive or a bibliography is attached",
+      run: () => importCommand.run(turn, { text, files: event.files }),
+    };
+  if (addressed && event.files.length > 0)
+    return { name: "not a PDF", why: "another kind of file is attached", run: () => turn.reply(chatWords.onlyPdfs) };
+  if (addressed && isGreeting(text))
+    return { name: "greeting", why: "it only greets", run: () => help.run(turn, { text, files: [] }) };
   const isAlone = arrival.origin.thread !== undefined && conversation?.speakers?.length === 1 && !isForOthers;
   const steering = addressed || isAlone ? await surveyFollowUp(turn, text) : undefined;
-  if (steering) return { name: "survey follow-up", run: steering };
+  if (steering) return { name: "survey follow-up", why: "it steers the survey here", run: steering };
   const afterSearch = addressed || isAlone ? await searchFollowUp(turn, text) : undefined;
-  if (afterSearch) return { name: "search follow-up", run: afterSearch };
+  if (afterSearch) return { name: "search follow-up", why: "it refers to the last search", run: afterSearch };
   if (!addressed) {
     if (!(await isAboutPapers(turn, conversation))) return undefined;
     if (conversation && (conversation.speakers?.length ?? 0) > 1) return stepBack(turn, conversation);
@@ -94,7 +111,12 @@ export async function routeMessage(turn: Turn, arrival: Arrival, event: MessageE
   if (isPleasantry(text) || (isForOthers && !place.direct)) return undefined;
   const errand = await errandIn(turn, text);
   // Talk in a thread is not worth a model's planning unless it is meant for Carrel.
-  if (errand && (addressed || errand.triage.by === "rules"))
-    return { name: "errand", run: () => startErrand(turn, errand) };
-  return { name: addressed ? "question" : "follow-up", run: () => askInConversation(turn, text) };
+  if (errand && (addressed || errand.triage.by === "rules")) {
+    const why = errand.triage.by === "rules" ? "a tool's rule matches it" : "it may need tools, which the model picks";
+    return { name: "errand", why, run: () => startErrand(turn, errand) };
+  }
+  const run = () => askInConversation(turn, text);
+  return addressed
+    ? { name: "question", why: "it is for Carrel, and names no command or tool", run }
+    : { name: "follow-up", why: "its thread is about papers", run };
 }

@@ -29,8 +29,8 @@ export interface ChatModel {
   contextTokens(): Promise<number>;
   /**
    * Throws a `CarrelError`: model_unavailable (temporary), model_quota, model_auth, model_not_found,
-   * model_context, model_rejected or budget_exceeded; or a `ModelReplyError`: model_refused, model_cut_off or
-   * model_malformed.
+   * model_context, model_rejected, budget_exceeded, monthly_cap or price_unknown; or a `ModelReplyError`:
+   * model_refused, model_cut_off or model_malformed.
    */
   ask<Reply>(call: ModelCall<Reply>): Promise<Reply>;
 }

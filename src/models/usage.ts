@@ -1,10 +1,9 @@
 import type { Db } from "mongodb";
-import { CarrelError } from "../errors.ts";
-import { DAY_MS, defineCollection, EXPIRY_INDEX, insertOnce } from "../storage/collections.ts";
-import { fingerprint } from "../storage/keys.ts";
-import { modelWords } from "../wording/models.ts";
+import { DAY_MS, defineCollection, EXPIRY_INDEX, inDays } from "../storage/collections.ts";
+import type { Tokens } from "./prices.ts";
+import { linkedTallies, newTally, type Spender, tallies, tallyId, totalOf } from "./tallies.ts";
 
-const HOUR_MS = 3_600_000;
+const KEPT_DAYS = 90;
 
 /** Whose budget a call draws on, and where they asked. */
 export interface Payer {
@@ -12,62 +11,55 @@ export interface Payer {
   channel?: string;
 }
 
-export interface Usage extends Partial<Payer> {
+/** One call to a model. */
+export interface Usage extends Partial<Payer>, Tokens {
   at: Date;
+  /** The id under which its reply is kept, which a retry or a long run shares with the request that began it. */
   requestId: string;
+  /** The request that was being served, as `carrel trace` knows it. */
+  traceId?: string;
   purpose: string;
   model: string;
-  inputTokens: number;
-  outputTokens: number;
   /** The server gave no count. */
   estimated: boolean;
+  /** Absent when the model had no price. */
+  cost?: number;
+  expiresAt?: Date;
 }
 
-export const modelUsage = defineCollection<Usage>("modelUsage", [{ key: { personId: 1, at: 1 } }]);
+export const modelUsage = defineCollection<Usage>("modelUsage", [{ key: { personId: 1, at: 1 } }, EXPIRY_INDEX]);
+export const usageExpiry = (): Date => inDays(KEPT_DAYS);
 
-/** What people who have since been forgotten spent today. `payers` are hashes that hold for that day only. */
-const carriedTokens = defineCollection<{ _id: string; payers: string[]; tokens: number; expiresAt: Date }>(
-  "carriedTokens",
-  [EXPIRY_INDEX, { key: { payers: 1 } }],
-);
-
-const startOfDay = (now: number): number => now - (now % DAY_MS);
-const payerHash = (personId: string, dayStart: number): string => fingerprint("payer", personId, dayStart);
-
-async function spentSince(db: Db, personIds: string[], dayStart: number) {
+async function tokensSince(db: Db, personIds: string[], since: Date): Promise<number> {
   const [spent] = await modelUsage(db)
-    .aggregate<{ tokens: number; latest: Date }>([
-      { $match: { personId: { $in: personIds }, at: { $gte: new Date(dayStart) } } },
-      { $group: { _id: null, tokens: { $sum: { $add: ["$inputTokens", "$outputTokens"] } }, latest: { $max: "$at" } } },
+    .aggregate<{ tokens: number }>([
+      { $match: { personId: { $in: personIds }, at: { $gte: since } } },
+      { $group: { _id: null, tokens: { $sum: { $add: ["$inputTokens", "$outputTokens"] } } } },
     ])
     .toArray();
-  return spent;
+  return spent?.tokens ?? 0;
 }
 
-/** Erases a person's usage but for today's total, or else being forgotten would refill the budget. */
+/** Erases a person's usage but for today's totals, which lose their name, or else being forgotten would refill a budget. */
 export async function forgetUsage(db: Db, personIds: string[]): Promise<void> {
-  const dayStart = startOfDay(Date.now());
-  const spent = await spentSince(db, personIds, dayStart);
-  if (spent) {
-    const payers = personIds.map((personId) => payerHash(personId, dayStart));
-    const total = { payers, tokens: spent.tokens, expiresAt: new Date(dayStart + DAY_MS) };
-    await insertOnce(carriedTokens(db).insertOne({ _id: fingerprint(payers, spent.latest.getTime()), ...total }));
+  const now = new Date();
+  const spenders = personIds.map((who): Spender => ({ scope: "person", who }));
+  const ids = spenders.map((spender) => tallyId(spender, "day", now));
+  const today = await linkedTallies(db, ids);
+  const recorded = await tokensSince(db, personIds, new Date(now.getTime() - (now.getTime() % DAY_MS)));
+  // A process that died while it settled, or one of an earlier release, recorded its call in no tally.
+  const untallied = Math.max(0, recorded - totalOf(today).tokens);
+  const also = [...new Set([...ids, ...today.map(({ _id }) => _id)])];
+  for (const [index, spender] of (today.length > 0 || untallied > 0 ? spenders : []).entries()) {
+    const $inc = { tokens: index === 0 ? untallied : 0 };
+    const update = {
+      $inc,
+      $set: { also },
+      $unset: { who: true as const },
+      $setOnInsert: newTally(spender, "day", now),
+    };
+    await tallies(db).updateOne({ _id: tallyId(spender, "day", now) }, update, { upsert: true });
   }
+  await tallies(db).deleteMany({ who: { $in: personIds } });
   await modelUsage(db).deleteMany({ personId: { $in: personIds } });
-}
-
-/** Throws if `tokens` more would take the person past the day's limit. */
-export async function checkBudget(db: Db, personId: string, tokens: number, limit: number): Promise<void> {
-  const now = Date.now();
-  const dayStart = startOfDay(now);
-  const [spent, carried] = await Promise.all([
-    spentSince(db, [personId], dayStart),
-    carriedTokens(db)
-      .find({ payers: payerHash(personId, dayStart) })
-      .toArray(),
-  ]);
-  if (carried.reduce((sum, row) => sum + row.tokens, spent?.tokens ?? 0) + tokens <= limit) return;
-  const retryAfterMs = dayStart + DAY_MS - now;
-  const wording = modelWords.budgetExceeded(limit, Math.ceil(retryAfterMs / HOUR_MS));
-  throw new CarrelError("budget_exceeded", wording, { retryAfterMs });
 }

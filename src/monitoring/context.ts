@@ -5,7 +5,7 @@ import { channelKey, type Place } from "../chat/events.ts";
 /** The request that the running code serves. It follows the work across awaits, so services need not be told. */
 export interface Serving {
   requestId: string;
-  log: Logger;
+  log: Pick<Logger, "info" | "warn">;
   /** Absent in work that nobody asked for, such as indexing. `channel` is absent in a direct chat. */
   asker?: { personId: string; channel?: string };
   /** The step under way. */

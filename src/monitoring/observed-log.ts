@@ -1,6 +1,6 @@
 import { type Level, type Logger, pino } from "pino";
+import { kindOf } from "../storage/job.ts";
 import { serving } from "./context.ts";
-import { kindOf } from "./steps.ts";
 
 export interface LogLine {
   fields: Record<string, unknown>;
@@ -21,8 +21,8 @@ export function observedLog(log: Logger, observe: (line: LogLine) => void): Logg
       fields.requestId ??= serving()?.requestId;
       if (fields.err !== undefined) fields.errorKind ??= kindOf(fields.err);
       const message = typeof first === "string" ? first : (second ?? "");
-      log[labels[level] as Level](fields, message);
       if (level >= Number(values.info)) observe({ fields, message, isTrouble: level >= Number(values.warn) });
+      log[labels[level] as Level](fields, message);
     },
   };
   return pino({ level: log.isLevelEnabled("debug") ? log.level : "info", base: null, hooks }, { write() {} });

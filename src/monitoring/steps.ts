@@ -1,4 +1,3 @@
-import { MongoError } from "mongodb";
 import { z } from "zod";
 import { fingerprint } from "../storage/keys.ts";
 import { serving, whileServing } from "./context.ts";
@@ -15,6 +14,7 @@ const amount = z.number().optional().catch(undefined);
 const stepSchema = z.object({
   step: z.string(),
   latencyMs: z.number().catch(0),
+  startedAt: amount,
   route: label,
   why: label,
   errorKind: label,
@@ -26,7 +26,7 @@ const stepSchema = z.object({
 });
 
 export type Step = z.infer<typeof stepSchema>;
-export type StepFacts = Omit<Step, "step" | "latencyMs">;
+export type StepFacts = Omit<Step, "step" | "latencyMs" | "startedAt">;
 
 /** The step that a log line tells of. A line that only says how a failure was got round is the step "recover". */
 export function stepIn(line: Record<string, unknown>): Step | undefined {
@@ -38,13 +38,6 @@ export function stepIn(line: Record<string, unknown>): Step | undefined {
 export const traceIdOf = (requestId: string): string =>
   /^(?:mcp )?([0-9a-f]{24})\b/.exec(requestId)?.[1] ?? fingerprint(requestId);
 
-export function kindOf(error: unknown): string {
-  if (!(error instanceof Error)) return "internal";
-  if (error instanceof MongoError) return "database";
-  if ("fault" in error) return `platform_${error.fault}`;
-  return "code" in error && typeof error.code === "string" ? error.code : error.name;
-}
-
 /** LangGraph pauses a graph by throwing. */
 const isPause = (error: unknown): boolean => error instanceof Error && error.name === "GraphInterrupt";
 
@@ -52,12 +45,13 @@ const isPause = (error: unknown): boolean => error instanceof Error && error.nam
 export async function runStep<Result>(name: string, facts: StepFacts, work: () => Promise<Result>): Promise<Result> {
   const now = serving();
   if (!now) return work();
-  const startedAt = performance.now();
+  const [startedAt, clock] = [Date.now(), performance.now()];
   const line = () => ({
     requestId: now.requestId,
     step: name,
     ...facts,
-    latencyMs: Math.round(performance.now() - startedAt),
+    startedAt,
+    latencyMs: Math.round(performance.now() - clock),
   });
   try {
     const result = await whileServing({ ...now, step: name }, work);
@@ -65,7 +59,7 @@ export async function runStep<Result>(name: string, facts: StepFacts, work: () =
     return result;
   } catch (err) {
     if (isPause(err)) now.log.info({ ...line(), why: "it waits for a person" }, "step done");
-    else now.log.warn({ recovery: `left to ${now.step ?? "the caller"}`, ...line(), err }, "step failed");
+    else now.log.warn({ recovery: `passed up to ${now.step ?? "the caller"}`, ...line(), err }, "step failed");
     throw err;
   }
 }

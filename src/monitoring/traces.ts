@@ -10,7 +10,7 @@ const WRITE_WITHIN_MS = 3000;
 const MOST_WAITING = 10_000;
 const HOUR_MS = 3_600_000;
 
-export interface StoredStep extends Step {
+export interface StoredStep extends Omit<Step, "startedAt"> {
   /** When it began. */
   at: Date;
 }
@@ -48,12 +48,12 @@ export class TraceWriter {
     this.#keptMs = keptHours * HOUR_MS;
   }
 
-  add(requestId: string, step: Step): void {
+  add(requestId: string, { startedAt, ...step }: Step): void {
     if (this.#keptMs === 0) return;
     if (this.#waiting >= MOST_WAITING) return void this.dropped++;
     const id = traceIdOf(requestId);
     const steps = this.#open.get(id) ?? [];
-    steps.push({ at: new Date(Date.now() - step.latencyMs), ...step });
+    steps.push({ at: new Date(startedAt ?? Date.now() - step.latencyMs), ...step });
     this.#open.set(id, steps);
     this.#waiting++;
   }

@@ -41,5 +41,4 @@ export const limitSettings = {
   CARREL_PARSE_MEMORY_MB: wholeNumber("Memory for one parse, in megabytes.").default(1024),
   CARREL_PARSE_MS_PER_PAGE: wholeNumber("Time for one parse, for each page.").default(2000),
   CARREL_REQUESTS_PER_MINUTE: wholeNumber("Requests from one person in a minute.").default(30),
-  CARREL_DAILY_TOKENS: wholeNumber("Model tokens for one person in a day (UTC).").default(2_000_000),
 };

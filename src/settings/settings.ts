@@ -1,8 +1,10 @@
+import { unescape as unescapeUrl } from "node:querystring";
 import { z } from "zod";
 import { CarrelError } from "../errors.ts";
 import { setupWords } from "../wording/setup.ts";
 import { answerSettings } from "./answers.ts";
 import { backupSettings } from "./backups.ts";
+import { budgetSettings } from "./budgets.ts";
 import { accessSettings, coreSettings, limitSettings } from "./core.ts";
 import { digestSettings } from "./digests.ts";
 import { discordSettings } from "./discord.ts";
@@ -26,6 +28,7 @@ export const settingGroups = {
   General: coreSettings,
   Access: accessSettings,
   Limits: limitSettings,
+  Budgets: budgetSettings,
   Workers: workerSettings,
   Monitoring: monitoringSettings,
   Backups: backupSettings,
@@ -74,9 +77,18 @@ export function loadSettings(environment: Record<string, string | undefined>): S
   return { ...sound, platformFaults: Object.groupBy(faults, (fault) => platformOf(fault) ?? "") };
 }
 
-/** The values that must never reach a log or a message. */
+/** The password in an address, as it is written there and as it is sent. */
+function passwordsIn(address: string): string[] {
+  const [, user, password] = /^(?:[\w+]+:\/\/)?([^:/@]*):([^/]+)@/.exec(address) ?? [];
+  if (!password) return [];
+  return [password, unescapeUrl(password), Buffer.from(unescapeUrl(`${user}:${password}`)).toString("base64")];
+}
+
+/** The values that must never reach a log or a message. Proxies are set in the environment, where libraries look. */
 export function secretsOf(settings: Settings): string[] {
-  return Object.entries(settings).flatMap(([name, value]) =>
-    /_(TOKEN|KEY|SECRET|URI)$/.test(name) && typeof value === "string" ? [value] : [],
-  );
+  const proxies = Object.entries(process.env).filter(([name]) => /^(https?|all)_proxy$/i.test(name));
+  return [...Object.entries(settings), ...proxies].flatMap(([name, value]) => {
+    if (typeof value !== "string") return [];
+    return [...(/_(TOKEN|KEY|SECRET|URI|PASSWORD)$/.test(name) ? [value] : []), ...passwordsIn(value)];
+  });
 }

@@ -49,8 +49,4 @@ export const modelWords = {
     en: "The model's reply could not be read. Try again, or set CARREL_MODEL to a stronger model.",
     zh: "无法解析模型的回复。请重试，或将 CARREL_MODEL 设为更强的模型。",
   },
-  budgetExceeded: (limit: number, hours: number): Phrase => ({
-    en: `This would pass your daily budget of ${limit.toLocaleString("en-US")} model tokens. Try again after 00:00 UTC, within ${hours} h.`,
-    zh: `此请求会超出你每天 ${limit.toLocaleString("en-US")} 个模型 token 的额度。请在 UTC 00:00 之后（${hours} 小时内）重试。`,
-  }),
 };

@@ -22,5 +22,6 @@ export const summaries = {
   ...screenSummaries,
   ...digestsSummaries,
   ...retrievalSummaries,
+  usage: { en: "Show the tokens and cost that you or a channel have used", zh: "查看你或频道的 token 用量与费用" },
   ...peopleSummaries,
 };

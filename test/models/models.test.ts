@@ -1,8 +1,9 @@
 import { inspect } from "node:util";
 import { pino } from "pino";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import { createModels, forgetModelReplies } from "../../src/models/models.ts";
+import { tallies } from "../../src/models/tallies.ts";
 import { modelUsage } from "../../src/models/usage.ts";
 import { loadSettings } from "../../src/settings/settings.ts";
 import { testDatabase } from "../support/database.ts";
@@ -166,7 +167,7 @@ test("keys and prompts reach neither errors nor the log", async () => {
   const wrong = await start({ OPENAI_API_KEY: "sk-wrong" })
     .writer.ask(call())
     .catch((error) => error);
-  expect([echoed.code, wrong.code, logged.length]).toEqual(["model_rejected", "model_auth", 1]);
+  expect([echoed.code, wrong.code, logged.length]).toEqual(["model_rejected", "model_auth", 3]);
   expect(inspect([echoed, wrong, logged], { depth: 9 })).not.toMatch(/sk-|private words/);
 });
 
@@ -184,7 +185,7 @@ test("a finished call is not repeated within its request, even after a restart, 
 test("a person's budget is checked before spending, and is theirs alone, for that day", async () => {
   const { server, db, models } = await setUp(
     { reply: () => ({ answer: "x".repeat(400) }) },
-    { CARREL_DAILY_TOKENS: "100" },
+    { CARREL_DAILY_TOKENS: "250", CARREL_PRICES: "other=1, gpt-4o-mini = 0 / 2" },
   );
   const writer = models.writerFor({ personId: "u1", channel: "c1" });
   await writer.ask(call());
@@ -195,6 +196,7 @@ test("a person's budget is checked before spending, and is theirs alone, for tha
     purpose: "answer",
     model: "gpt-4o-mini",
     outputTokens: 104,
+    cost: 0.000208,
   });
   await expect(writer.ask(call("More?"))).rejects.toMatchObject({
     code: "budget_exceeded",
@@ -202,9 +204,62 @@ test("a person's budget is checked before spending, and is theirs alone, for tha
   });
   expect(server.calls).toHaveLength(1);
   await models.writerFor({ personId: "u2" }).ask(call("Mine?"));
-  await modelUsage(db).updateMany({}, { $set: { at: new Date(Date.now() - 86_400_000) } });
+  vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 86_400_000 });
+  onTestFinished(() => void vi.useRealTimers());
   await writer.ask(call("More?"));
   expect(server.calls).toHaveLength(3);
+});
+
+test.each([
+  ["CARREL_DAILY_TOKENS", 600, "budget_exceeded", () => ({ personId: "u" })],
+  ["CARREL_DAILY_COST", 0.6, "budget_exceeded", () => ({ personId: "u" })],
+  ["CARREL_CHANNEL_DAILY_TOKENS", 600, "budget_exceeded", (n) => ({ personId: `u${n}`, channel: "c" })],
+  ["CARREL_CHANNEL_DAILY_COST", 0.6, "budget_exceeded", (n) => ({ personId: `u${n}`, channel: "c" })],
+  ["CARREL_MONTHLY_TOKENS", 600, "monthly_cap", (n) => ({ personId: `u${n}`, channel: `c${n}` })],
+  ["CARREL_MONTHLY_COST", 0.6, "monthly_cap", (n) => ({ personId: `u${n}`, channel: `c${n}` })],
+])("two processes' calls in parallel use %s up, and never pass it", async (setting, limit, code, payer) => {
+  const env = { [setting]: String(limit), CARREL_PRICES: "gpt-4o-mini=1000", CARREL_LEASE_MS: "600000" };
+  const { db, models, start } = await setUp({ reply: () => ({ answer: "x".repeat(360) }), latencyMs: 20 }, env);
+  const processes = [models, start()];
+  const asked = Array.from({ length: 12 }, (_, n) =>
+    processes[n % 2].writerFor(payer(n)).ask(call(`Q${n % 10}`, `r${n}`)),
+  );
+  const refusals = (await Promise.allSettled(asked)).flatMap(({ reason }) => reason?.code ?? []);
+  const spent = (await modelUsage(db).find().toArray()).map((row) => row.inputTokens + row.outputTokens);
+  // Each call spends 95 tokens and reserves about 190, so only three fit at once, and the others wait for them.
+  expect([spent, refusals]).toEqual([Array(5).fill(95), Array(7).fill(code)]);
+  expect(await tallies(db).countDocuments({ "holds.0": { $exists: true } })).toBe(0);
+});
+
+test("a failed call and a dead process's reserve cost nothing, a cancelled call costs its prompt", async () => {
+  const leaving = new AbortController();
+  const reply = ({ prompt }) => {
+    if (prompt.includes("Leave")) leaving.abort();
+    return ANSWER;
+  };
+  const { server, db, writer } = await setUp({ reply }, { CARREL_MONTHLY_TOKENS: "250" });
+  server.fail(401, 1);
+  await expect(writer.ask(call())).rejects.toMatchObject({ code: "model_auth" });
+  await tallies(db).updateMany({}, { $push: { holds: { id: "dead", tokens: 250, cost: 0, until: new Date(0) } } });
+  await writer.ask(call());
+  await expect(writer.ask({ ...call("Leave"), signal: leaving.signal })).rejects.toThrow();
+  expect(await modelUsage(db).find().toArray()).toMatchObject([
+    { estimated: false },
+    { estimated: true, outputTokens: 0 },
+  ]);
+  expect(await tallies(db).countDocuments({ "holds.0": { $exists: true } })).toBe(0);
+});
+
+test("under a cap in money, a model without a price is not called", async () => {
+  const { server, writer } = await setUp({}, { CARREL_MONTHLY_COST: "10", CARREL_PRICES: "gpt-4o=1/2" });
+  await expect(writer.ask(call())).rejects.toThrow(/gpt-4o-mini has no price.*CARREL_MONTHLY_COST.*CARREL_PRICES/);
+  expect(server.calls).toEqual([]);
+  for (const bad of [
+    { CARREL_PRICES: "gpt-4o=$1" },
+    { CARREL_DAILY_COST: "$1" },
+    { CARREL_RESTRICTED_COMMANDS: "survy" },
+  ])
+    expect(() => loadSettings(bad)).toThrow(Object.keys(bad)[0]);
 });
 
 test("no more calls run at once than the setting allows", async () => {

@@ -46,15 +46,16 @@ export async function startCarrel({
     ...platforms,
     ...env,
   };
-  const start = () => {
+  const start = (role = undefined) => {
     const { CARREL_LOG_LEVEL } = process.env;
     const settings = loadSettings({ CARREL_LOG_LEVEL, ...environment });
     const log = CARREL_LOG_LEVEL ? createLog(settings, "stderr") : pino({ level: "error" });
-    return serve(settings, log, { parser: warmParser(settings), now });
+    return serve(settings, log, { parser: warmParser(settings), now, role });
   };
   let running = await start();
+  const workers = [];
   onTestFinished(async () => {
-    await running.stop();
+    await Promise.all([running, ...workers].map((one) => one.stop()));
     await Promise.all([papers.close(), model?.close(), embeddings?.close()]);
   });
   return {
@@ -64,6 +65,11 @@ export async function startCarrel({
     environment,
     get services() {
       return running.services;
+    },
+    /** Starts another process's worth of workers on the same database, and gives its services. */
+    async addWorker() {
+      workers.push(await start("worker"));
+      return workers.at(-1).services;
     },
     setClock(time) {
       clock = time;

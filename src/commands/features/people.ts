@@ -5,8 +5,10 @@ import { help } from "../help.ts";
 import { language } from "../language.ts";
 import { link } from "../link.ts";
 import { token } from "../token.ts";
+import { usage, usageData } from "../usage.ts";
 
 export const people: Feature = {
-  commands: [language, link, allow, deny, token, help],
+  commands: [usage, language, link, allow, deny, token, help],
   jobs: [drainJob],
+  personalData: [usageData],
 };

@@ -71,7 +71,8 @@ export async function askOnce<Reply>(env: ModelEnv, prompt: Prompt<Reply>, after
   } catch (error) {
     const setback = error instanceof CarrelError ? SETBACKS[error.code] : undefined;
     if (!setback) throw error;
-    env.log.warn({ purpose, setback }, "the model's reply could not be used");
+    const recovery = after ? "do without the reply" : "ask again, or do without";
+    env.log.warn({ purpose, errorKind: `model_${setback}`, recovery }, "the model's reply could not be used");
     return { setback };
   }
 }
@@ -117,7 +118,7 @@ export async function withinContext<Result>(
       if (!(error instanceof CarrelError && error.code === "model_context")) throw error;
       contextTokens = Math.min(Math.floor(contextTokens * 0.6), await model.contextTokens());
       if (contextTokens < SMALLEST_CONTEXT) throw error;
-      env.log.warn({ contextTokens }, "planning again for a smaller context");
+      env.log.warn({ contextTokens, err: error, recovery: "plan for a smaller context" }, "a prompt was too long");
     }
   }
 }
