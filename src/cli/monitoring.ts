@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
 import { CarrelError } from "../errors.ts";
+import { ifInTime } from "../monitoring/deadline.ts";
 import { monitoringWords } from "../wording/monitoring.ts";
 import type { Running } from "./wiring.ts";
 
@@ -24,10 +25,8 @@ export async function startMonitoring({ services, monitor }: Running): Promise<(
     if (method !== "GET" && method !== "HEAD") return { status: 405, text: "Use GET.\n" };
     if (path === "/metrics") return { status: 200, ...(await readMetrics()) };
     if (path !== "/healthz") return { status: 404, text: "Try /metrics or /healthz.\n" };
-    return db.command({ ping: 1 }, { timeoutMS: HEALTHY_WITHIN_MS }).then(
-      () => ({ status: 200, text: "ok\n" }),
-      () => ({ status: 503, text: "The database does not answer.\n" }),
-    );
+    const isUp = await ifInTime(db.command({ ping: 1 }), HEALTHY_WITHIN_MS);
+    return isUp ? { status: 200, text: "ok\n" } : { status: 503, text: "The database does not answer.\n" };
   }
 
   const server = createServer(async (request, response) => {

@@ -1,11 +1,11 @@
 import { context, notice, prose } from "../chat/cards.ts";
 import { periodOf } from "../models/tallies.ts";
 import type { Services } from "../services.ts";
-import { waitAtMost } from "../sources/inquiry.ts";
 import { defineCollection, EXPIRY_INDEX, inDays, insertOnce } from "../storage/collections.ts";
 import { randomId } from "../storage/keys.ts";
 import { alertWords } from "../wording/monitoring.ts";
 import { type Cause, causeIn } from "./causes.ts";
+import { ifInTime } from "./deadline.ts";
 import type { LogLine } from "./observed-log.ts";
 import { findOperators, listedOperators, type Operator, sendDirectly } from "./operators.ts";
 import { traceIdOf } from "./steps.ts";
@@ -80,10 +80,7 @@ export class Alerts {
     clearInterval(this.#timer);
     this.#isClosed = true;
     const resign = () => heralds(this.#services.db).deleteOne({ holder: this.#id });
-    await waitAtMost(
-      this.#rounds.then(resign).catch(() => {}),
-      CLOSE_WITHIN_MS,
-    );
+    await ifInTime(this.#rounds.then(resign), CLOSE_WITHIN_MS);
   }
 
   #askForRound(): void {

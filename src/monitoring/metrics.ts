@@ -1,6 +1,7 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "@prometheus-io/client";
 import type { Services } from "../services.ts";
 import { jobRows } from "../storage/job.ts";
+import { ifInTime } from "./deadline.ts";
 import type { Monitor } from "./monitor.ts";
 
 const MOST_LABEL_VALUES = 150;
@@ -65,7 +66,7 @@ function readBacklogs({ db, queue, settings }: Services): Promise<Backlog[]> {
     oldest: { $min: { $cond: [isDue, dueAt, null] } },
   };
   const open = { $match: { open: true, tags: `lane:${queue.lane}` } };
-  return jobRows(db).aggregate<Backlog>([open, { $group }], { timeoutMS: QUERY_WITHIN_MS }).toArray();
+  return jobRows(db).aggregate<Backlog>([open, { $group }], { maxTimeMS: QUERY_WITHIN_MS }).toArray();
 }
 
 /** Starts counting, and returns the way to read this process's metrics in Prometheus's text format. */
@@ -81,7 +82,7 @@ export function createMetrics(services: Services, monitor: Monitor): () => Promi
   const oldest = gauge("queue_oldest_wait_seconds", "How long the oldest due job has waited.", "job");
   const dropped = gauge("trace_steps_dropped", "Steps that could not be kept for carrel trace.");
   return async () => {
-    const backlogs = await readBacklogs(services).catch(() => undefined);
+    const backlogs = await ifInTime(readBacklogs(services), QUERY_WITHIN_MS);
     databaseUp.set(backlogs ? 1 : 0);
     dropped.set(monitor.traces.dropped);
     jobs.reset();

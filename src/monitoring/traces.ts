@@ -2,10 +2,11 @@ import { hostname } from "node:os";
 import { type Db, MongoBulkWriteError, ObjectId } from "mongodb";
 import type { Logger } from "pino";
 import { defineCollection, EXPIRY_INDEX, isDuplicateKey } from "../storage/collections.ts";
+import { ifInTime } from "./deadline.ts";
 import { type Step, traceIdOf } from "./steps.ts";
 
 const WRITE_EVERY_MS = 2000;
-const WRITE_WITHIN_MS = 3000;
+const CLOSE_WITHIN_MS = 5000;
 /** While the database is away, steps past this many are dropped, so that memory stays flat. */
 const MOST_WAITING = 10_000;
 const HOUR_MS = 3_600_000;
@@ -67,8 +68,11 @@ export class TraceWriter {
 
   async close(): Promise<void> {
     clearInterval(this.#timer);
-    await this.#writing;
-    await this.flush();
+    // A write under way does not have the last steps.
+    await ifInTime(
+      this.flush().then(() => this.flush()),
+      CLOSE_WITHIN_MS,
+    );
   }
 
   async #write(): Promise<void> {
@@ -78,7 +82,7 @@ export class TraceWriter {
     this.#open = new Map();
     if (this.#unwritten.length === 0) return;
     try {
-      const options = { ordered: false, writeConcern: { w: 1 }, timeoutMS: WRITE_WITHIN_MS };
+      const options = { ordered: false, writeConcern: { w: 1 } };
       await stepBatches(this.#db).insertMany(this.#unwritten, options);
     } catch (err) {
       // An earlier try may have got some of them through.

@@ -26,7 +26,7 @@ async function setUp(options = {}, env = {}) {
   const log = pino({ level: "info" }, { write: (line) => logged.push(line) });
   const start = (more = {}) => createModels({ settings: loadSettings({ ...server.env, ...env, ...more }), db, log });
   const models = start();
-  return { server, db, logged, start, models, writer: models.writer };
+  return { server, db, log, logged, start, models, writer: models.writer };
 }
 
 test("there is no writer without a setting, and only loopback is local", () => {
@@ -169,6 +169,13 @@ test("keys and prompts reach neither errors nor the log", async () => {
     .catch((error) => error);
   expect([echoed.code, wrong.code, logged.length]).toEqual(["model_rejected", "model_auth", 3]);
   expect(inspect([echoed, wrong, logged], { depth: 9 })).not.toMatch(/sk-|private words/);
+});
+
+test("at debug level, the prompts of a share of the requests are logged", async () => {
+  const { log, logged, start } = await setUp();
+  log.level = "debug";
+  for (const share of ["0", "1"]) await start({ CARREL_LOG_SAMPLE: share }).writer.ask(call(`words at ${share}`));
+  expect(logged.join().match(/words at \d/g)).toEqual(["words at 1"]);
 });
 
 test("a finished call is not repeated within its request, even after a restart, until it is forgotten", async () => {

@@ -1,8 +1,12 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { MongoClient } from "mongodb";
+import { pino } from "pino";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { startMonitoring } from "../../src/cli/monitoring.ts";
 import { showTrace } from "../../src/cli/trace.ts";
 import { createLog } from "../../src/log.ts";
+import { createMonitor } from "../../src/monitoring/monitor.ts";
 import { loadSettings } from "../../src/settings/settings.ts";
 import { tempFolder } from "../support/cli.ts";
 import { runHere } from "../support/cli-here.ts";
@@ -68,15 +72,36 @@ test("requests show in the metrics, and step by step in a trace that holds nobod
   );
 });
 
-test("prompts are logged only at debug level, when sampled", async () => {
-  const { carrel } = await startLab();
-  async function logOf(env, word) {
-    const cwd = await tempFolder();
-    await runHere(["read", ARXIV_ID, `for the ${word} project`], { cwd, env: { ...carrel.environment, ...env } });
-    return readFile(join(cwd, "data", "carrel.log"), "utf8");
-  }
-  const usual = await logOf({ CARREL_LOG_SAMPLE: "1" }, "wombat");
-  const steps = usual
+test("without its database a server is unhealthy, still gives metrics, and keeps a bounded number of steps", async () => {
+  const [port, nowhere] = [await freePort(), await freePort()];
+  const client = new MongoClient(`mongodb://127.0.0.1:${nowhere}`, { serverSelectionTimeoutMS: 600_000 });
+  const settings = loadSettings({ CARREL_METRICS_PORT: String(port) });
+  const base = { db: client.db("absent"), settings, log: pino({ level: "silent" }) };
+  const monitor = createMonitor(base, "worker");
+  const stop = await startMonitoring({ services: { ...base, queue: { lane: "server" } }, monitor });
+  onTestFinished(() => Promise.all([stop(), client.close()]));
+  for (let n = 0; n < 10_200; n++) monitor.log.info({ requestId: "r", step: "request", route: `r${n}`, latencyMs: 1 });
+  monitor.log.warn({ step: "job", latencyMs: 1, recovery: "set aside" });
+  const [health, metrics] = await Promise.all(
+    ["healthz", "metrics"].map((path) => fetch(`http://127.0.0.1:${port}/${path}`)),
+  );
+  expect(health.status).toBe(503);
+  expect((await metrics.text()).split("\n")).toEqual(
+    expect.arrayContaining([
+      "carrel_database_up 0",
+      "carrel_trace_steps_dropped 200",
+      "carrel_jobs_set_aside_total 1",
+      'carrel_requests_total{route="other",outcome="done"} 10050',
+    ]),
+  );
+  void monitor.traces.close();
+});
+
+test("the terminal logs its steps, and no prompt", async () => {
+  const [{ carrel }, cwd] = await Promise.all([startLab(), tempFolder()]);
+  await runHere(["search", "wombat routing"], { cwd, env: { ...carrel.environment, CARREL_LOG_SAMPLE: "1" } });
+  const log = await readFile(join(cwd, "data", "carrel.log"), "utf8");
+  const steps = log
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
@@ -85,9 +110,7 @@ test("prompts are logged only at debug level, when sampled", async () => {
     latencyMs: expect.any(Number),
     why: expect.any(String),
   });
-  expect(usual).not.toMatch(new RegExp(`wombat|${SAMPLE.negated}`));
-  expect(await logOf({ CARREL_LOG_LEVEL: "debug", CARREL_LOG_SAMPLE: "0" }, "numbat")).not.toContain("numbat");
-  expect(await logOf({ CARREL_LOG_LEVEL: "debug", CARREL_LOG_SAMPLE: "1" }, "quokka")).toContain("quokka");
+  expect([carrel.model.calls[0].prompt.includes("wombat"), log.includes("wombat")]).toEqual([true, false]);
 });
 
 test.each(["info", "debug"])(

@@ -1,0 +1,9 @@
+import { setTimeout as sleep } from "node:timers/promises";
+
+/** Nothing if `work` fails or is late. The driver's own `timeoutMS` does not end its search for a server that is down. */
+export async function ifInTime<Result>(work: Promise<Result>, limitMs: number): Promise<Result | undefined> {
+  const timer = new AbortController();
+  return Promise.race([work, sleep(limitMs, undefined, timer)])
+    .catch(() => undefined)
+    .finally(() => timer.abort());
+}
