@@ -10,7 +10,8 @@ import type { LogLine } from "./observed-log.ts";
 import { findOperators, listedOperators, type Operator, sendDirectly } from "./operators.ts";
 import { traceIdOf } from "./steps.ts";
 
-const LONGEST_ROUND_MS = 10_000;
+/** In units of CARREL_RETRY_MS. By default the lease sets the pace: a round every ten seconds. */
+const WAITS_A_ROUND = 20;
 const LONGEST_RETRY_MS = 3_600_000;
 const CLOSE_WITHIN_MS = 3000;
 const KEPT_DAYS = { day: 2, month: 32 };
@@ -58,7 +59,8 @@ export class Alerts {
     this.#operators = listedOperators(services.settings);
     this.#isHerald = isServer;
     if (!isServer) return;
-    const everyMs = Math.min(services.settings.CARREL_LEASE_MS / 3, LONGEST_ROUND_MS);
+    const { CARREL_LEASE_MS, CARREL_RETRY_MS } = services.settings;
+    const everyMs = Math.min(CARREL_LEASE_MS / 3, CARREL_RETRY_MS * WAITS_A_ROUND);
     this.#timer = setInterval(() => this.#askForRound(), everyMs).unref();
     this.#askForRound();
   }

@@ -28,7 +28,6 @@ test("operators on each platform are told once of a quota, a key, the cap and fi
   const [slack, , telegram] = chats;
   const env = {
     CARREL_OPERATORS: chats.map(operatorOf).join(),
-    CARREL_LEASE_MS: "3000",
     CARREL_STORAGE_LIMIT_MB: "100000",
   };
   const carrel = await startCarrel({ platform: chats, model: "honest", env });
@@ -75,14 +74,14 @@ test.skipIf(!new URL(inject("mongoUri")).username)(
   async () => {
     const [slack, { db }] = await Promise.all([startSlack(), testDatabase()]);
     await db.command({ createUser: "limited", pwd: "for-a-test", roles: ["readWrite"] });
-    onTestFinished(() => void db.command({ dropUser: "limited" }).catch(() => {}));
+    onTestFinished(() => db.command({ dropUser: "limited" }));
     const uri = Object.assign(new URL(inject("mongoUri")), {
       username: "limited",
       password: "for-a-test",
       pathname: db.databaseName,
     });
     uri.searchParams.set("authSource", db.databaseName);
-    const env = { CARREL_OPERATORS: operatorOf(slack), CARREL_LEASE_MS: "3000", MONGODB_URI: uri.href };
+    const env = { CARREL_OPERATORS: operatorOf(slack), MONGODB_URI: uri.href };
     const carrel = await startCarrel({ platform: slack, env });
     const other = await carrel.addWorker();
     await db.command({ updateUser: "limited", roles: ["read"] });
