@@ -6,6 +6,8 @@ import { ROOT } from "../../test/support/shared.ts";
 
 const running = new Set();
 process.on("exit", () => running.forEach((child) => void child.kill("SIGKILL")));
+// A signal would end this process without that.
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 
 /** One `carrel serve`, with none of the developer's own settings, started again whenever it ends. */
 export function superviseServer({ name, role, env, folder }) {

@@ -1,5 +1,5 @@
-import type { Job as AgendaJob } from "agenda";
-import { type Db, ObjectId } from "mongodb";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Db, ObjectId } from "mongodb";
 import type { Logger } from "pino";
 import type { Settings } from "../settings/settings.ts";
 import { inDays } from "./collections.ts";
@@ -22,6 +22,7 @@ const MOST_UNTOLD_FAILURES = 176;
 /** A finished job's key is kept this long, so that a late repeat of it is dropped. */
 const REMEMBERED_DAYS = 7;
 const LONGEST_HEARTBEAT_MS = 2000;
+const MOST_RELEASES = 4;
 
 export interface RunnerContext {
   db: Db;
@@ -29,25 +30,27 @@ export interface RunnerContext {
   settings: Settings;
 }
 
-/** Renews Agenda's lock, which Agenda does not do itself, and notices a cancellation or a takeover. */
-function keepAlive({ db, settings }: RunnerContext, row: JobRow, held: AgendaJob, abort: AbortController) {
-  let beat = Promise.resolve();
-  const check = async (): Promise<void> => {
-    const now = await jobRows(db).findOne({ _id: row._id }, { projection: { starts: 1, cancelled: 1 } });
-    if (now?.starts !== row.starts) return abort.abort(new LeaseLostError(row.key));
-    if (now.cancelled) abort.abort(new JobCancelled());
-    await held.touch();
-  };
-  const timer = setInterval(
-    () => {
-      // A beat that cannot reach the database is made up for by the next.
-      beat = beat.then(check).catch(() => {});
-    },
+/** Matches while this run holds the job. */
+const heldBy = ({ _id, starts }: JobRow) => ({ _id, starts, lockedAt: { $ne: null } });
+
+/** Renews the job's lock, and notices a cancellation or a takeover. Returns the way to stop. */
+function keepAlive({ db, settings }: RunnerContext, row: JobRow, abort: AbortController): () => void {
+  async function beat(): Promise<void> {
+    // It does not wait for other members: a lagging one must not cost a healthy process its work.
+    const options = { projection: { cancelled: 1 }, writeConcern: { w: 1 } };
+    const now = await jobRows(db).findOneAndUpdate(heldBy(row), { $set: { lockedAt: new Date() } }, options);
+    if (!timer) return;
+    if (!now) abort.abort(new LeaseLostError(row.key));
+    else if (now.cancelled) abort.abort(new JobCancelled());
+  }
+  // A beat that cannot reach the database is made up for by the next.
+  let timer: NodeJS.Timeout | undefined = setInterval(
+    () => beat().catch(() => {}),
     Math.min(settings.CARREL_LEASE_MS / 3, LONGEST_HEARTBEAT_MS),
   );
-  return (): Promise<void> => {
+  return () => {
     clearInterval(timer);
-    return beat;
+    timer = undefined;
   };
 }
 
@@ -78,7 +81,7 @@ async function attempt<Context extends RunnerContext>(
     return (await job.run(context, row.payload, { signal, waits: row.stops })) ?? {};
   } catch (thrown) {
     const error: unknown = signal.aborted ? signal.reason : thrown;
-    if (error instanceof LeaseLostError) return { againInMs: settings.CARREL_LEASE_MS, error, recovery: "hand over" };
+    if (error instanceof LeaseLostError) return { againInMs: settings.CARREL_RETRY_MS, error, recovery: "hand over" };
     if (signal.aborted && !(error instanceof JobCancelled)) return { againInMs: 0, recovery: "hand back" };
     if (isPassingTrouble(error) && row.failures < MOST_FAILURES) return retry(error);
     try {
@@ -104,32 +107,57 @@ function logStep(log: Logger, name: string, row: JobRow, latencyMs: number, outc
   else if (againInMs === undefined || recovery) log.info(step, "job ended");
 }
 
-/** One run of a job that Agenda has locked. Agenda runs it again if `nextRunAt` is set when this returns. */
+/** Closes the job or sets its next run. A lock that is left behind would count as a death, so this insists. */
+async function release({ db, settings }: RunnerContext, row: JobRow, { againInMs, failed }: Outcome): Promise<void> {
+  const closed = { open: false, lockedAt: null, expiresAt: inDays(REMEMBERED_DAYS) };
+  const update =
+    againInMs === undefined
+      ? { $set: closed, $unset: { payload: true as const } }
+      : {
+          $set: { lockedAt: null, nextRunAt: new Date(Date.now() + againInMs) },
+          $inc: { stops: 1, failures: failed ? 1 : 0 },
+        };
+  for (let tries = 1; ; tries++) {
+    try {
+      const { matchedCount } = await jobRows(db).updateOne(heldBy(row), update);
+      // It was taken over, but its process did not die.
+      if (matchedCount === 0)
+        await jobRows(db).updateOne({ _id: row._id, starts: { $gt: row.starts } }, { $inc: { stops: 1 } });
+      return;
+    } catch (error) {
+      if (tries === MOST_RELEASES || !isPassingTrouble(error)) throw error;
+      await sleep(settings.CARREL_RETRY_MS);
+    }
+  }
+}
+
+export interface Run {
+  /** The row as this process locked it. */
+  lock: { _id: ObjectId; lockedAt: Date };
+  abort: AbortController;
+  quarantine: Quarantine;
+}
+
+/** One run of a job that Agenda has locked. Returns how long until the next, if there is to be one. */
 export async function runJob<Context extends RunnerContext>(
   context: Context,
   job: Job<Context, unknown>,
-  held: AgendaJob,
-  { abort, quarantine }: { abort: AbortController; quarantine: Quarantine },
-): Promise<void> {
-  const { db, log, settings } = context;
-  const _id = new ObjectId(String(held.attrs._id));
+  { lock, abort, quarantine }: Run,
+): Promise<number | undefined> {
+  const { db, log } = context;
   try {
-    const update = { $inc: { starts: 1 } };
-    const row = await jobRows(db).findOneAndUpdate({ _id, open: true }, update, { returnDocument: "after" });
-    if (!row) return;
+    const update = { $inc: { starts: 1 }, $set: { lockedAt: new Date(), nextRunAt: null } };
+    const row = await jobRows(db).findOneAndUpdate(lock, update, { returnDocument: "after" });
+    if (!row) return undefined;
+    if (!row.open) return void (await release(context, row, {}));
     const startedAt = performance.now();
-    const stopBeating = keepAlive(context, row, held, abort);
+    const stopBeating = keepAlive(context, row, abort);
     const outcome = await attempt(context, job, row, abort.signal, quarantine).finally(stopBeating);
     logStep(log, job.name, row, Math.round(performance.now() - startedAt), outcome);
-    if (outcome.againInMs === undefined) {
-      const closed = { open: false, expiresAt: inDays(REMEMBERED_DAYS) };
-      await jobRows(db).updateOne({ _id }, { $set: closed, $unset: { payload: true } });
-    } else {
-      held.attrs.nextRunAt = new Date(Date.now() + outcome.againInMs);
-      await jobRows(db).updateOne({ _id }, { $inc: { stops: 1, failures: outcome.failed ? 1 : 0 } });
-    }
+    await release(context, row, outcome);
+    return outcome.againInMs;
   } catch (error) {
-    held.attrs.nextRunAt = new Date(Date.now() + settings.CARREL_RETRY_MS);
-    log.warn({ err: error, recovery: "retry" }, "a job's state could not be stored");
+    log.warn({ err: error, recovery: "take over after the lease" }, "a job's state could not be stored");
+    return undefined;
   }
 }

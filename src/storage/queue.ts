@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
 import { MongoBackend, MongoChangeStreamNotificationChannel } from "@agendajs/mongo-backend";
-import { Agenda, toJobId } from "agenda";
+import { Agenda, type Job as AgendaJob, toJobId } from "agenda";
 import { type Db, ObjectId } from "mongodb";
 import { inDays, insertOnce } from "./collections.ts";
 import { JOBS_COLLECTION, type Job, JobCancelled, jobRows, PRIORITY } from "./job.ts";
@@ -47,7 +47,7 @@ class WakeChannel extends MongoChangeStreamNotificationChannel {
 export class Queue<Context extends RunnerContext> {
   readonly lane: string;
   readonly #db: Db;
-  readonly #running = new Map<string, AbortController>();
+  readonly #running = new Map<AbortController, ObjectId>();
   readonly #unstored = new Set<string>();
   readonly #passing: boolean;
   #nextEnd = Promise.withResolvers<void>();
@@ -141,7 +141,8 @@ export class Queue<Context extends RunnerContext> {
     // Going to the front lets a waiting job say at once that it was cancelled.
     const update = { $set: { cancelled: true as const, priority: PRIORITY.interactive + 2 } };
     await jobRows(this.#db).updateMany({ ...filter, _id: { $in: ids } }, update);
-    if (!onlyWaiting) for (const id of ids) this.#running.get(String(id))?.abort(new JobCancelled());
+    if (!onlyWaiting)
+      for (const [abort, id] of this.#running) if (ids.some((one) => one.equals(id))) abort.abort(new JobCancelled());
     return ids.length;
   }
 
@@ -152,7 +153,9 @@ export class Queue<Context extends RunnerContext> {
     const channel = new WakeChannel({ db: this.#db, collection: JOBS_COLLECTION, fullDocument: false });
     const sort = { priority: "desc", nextRunAt: "asc" } as const;
     const backend = new MongoBackend({ mongo: this.#db, collection: JOBS_COLLECTION, ensureIndex: false, sort });
-    tuneClaims(this.#db, backend, () => this.#isStopping);
+    const places = new Map(jobs.map((job) => [`${this.lane}/${job.name}`, job.concurrency(context)]));
+    const wake = (name: string): void => channel.wake(name);
+    const freePlace = tuneClaims(this.#db, backend, { places, wake, isStopping: () => this.#isStopping });
     const quarantine = new Quarantine();
     const agenda = new Agenda({
       backend,
@@ -160,28 +163,23 @@ export class Queue<Context extends RunnerContext> {
       processEvery: Math.min(leaseMs / 2, LONGEST_POLL_MS),
       maxConcurrency: jobs.reduce((sum, job) => sum + job.concurrency(context), 0),
     });
-    const warn = (error: unknown): void => {
-      // Closing the change stream raises an error, and so does Agenda's check on a job that is just ending.
-      if (this.#worker && !String(error).includes("no lockedAt"))
-        context.log.warn({ err: error }, "the queue met an error");
-    };
+    // Closing the change stream on the way out raises an error of its own.
+    const warn = (error: unknown): void =>
+      void (this.#worker && context.log.warn({ err: error }, "the queue met an error"));
     agenda.on("error", warn);
     channel.on("error", warn);
     for (const job of jobs) {
       const name = `${this.lane}/${job.name}`;
-      const concurrency = job.concurrency(context);
-      const processor = async (held: Parameters<typeof runJob>[2]): Promise<void> => {
-        const id = String(held.attrs._id);
+      const processor = async ({ attrs }: AgendaJob<Date>): Promise<void> => {
+        const lock = { _id: new ObjectId(String(attrs._id)), lockedAt: attrs.data };
         const abort = new AbortController();
-        this.#running.set(id, abort);
-        await afresh(runJob, context, job, held, { abort, quarantine }).finally(() => this.#running.delete(id));
+        this.#running.set(abort, lock._id);
+        const againInMs = await afresh(runJob, context, job, { lock, abort, quarantine });
+        this.#running.delete(abort);
+        freePlace(name);
+        if (againInMs) channel.wake(name, new Date(Date.now() + againInMs));
       };
-      // Locking no more than can run leaves the rest to other processes, and to later jobs of higher priority.
-      agenda.define(name, processor, { concurrency, lockLimit: concurrency, lockLifetime: leaseMs });
-      agenda.on(`complete:${name}`, ({ attrs }) => {
-        setTimeout(() => channel.wake(name), 5);
-        if (attrs.nextRunAt) channel.wake(name, attrs.nextRunAt);
-      });
+      agenda.define(name, processor, { concurrency: places.get(name), lockLifetime: leaseMs });
     }
     agenda.on("complete", () => this.#announceEnd());
     await agenda.start();
@@ -201,7 +199,7 @@ export class Queue<Context extends RunnerContext> {
     await agenda.stop().catch(() => {});
     settle();
     const interrupt = setTimeout(() => {
-      for (const abort of this.#running.values()) abort.abort(new Error("Carrel is stopping"));
+      for (const abort of this.#running.keys()) abort.abort(new Error("Carrel is stopping"));
     }, graceMs);
     await Promise.race([ended.promise, sleep(graceMs + 5000, undefined, { ref: false })]);
     clearTimeout(interrupt);

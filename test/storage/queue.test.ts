@@ -1,7 +1,8 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
+import { Collection } from "mongodb";
 import { pino } from "pino";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { DeliveryError } from "../../src/chat/adapter.ts";
 import { loadSettings } from "../../src/settings/settings.ts";
 import { JobSetAside, PRIORITY } from "../../src/storage/job.ts";
@@ -80,6 +81,22 @@ test("a last try runs apart from other jobs that have been through a death", () 
     true,
   ]);
   expect(quarantine.admit(2, 0)).toBeDefined();
+});
+
+test("a worker goes on after its database has been slower than a lease", async () => {
+  const ran = [];
+  const { db, queue, job, worker } = await setUp(async (name) => void ran.push(name));
+  await queue.enqueue(job, "first", { key: "first" });
+  await queue.enqueue(job, "second", { key: "second" });
+  const { findOneAndUpdate } = Collection.prototype;
+  const slow = vi.spyOn(Collection.prototype, "findOneAndUpdate").mockImplementationOnce(async function (...args) {
+    return (await Promise.all([findOneAndUpdate.apply(this, args), sleep(1700)]))[0];
+  });
+  onTestFinished(() => slow.mockRestore());
+  await worker();
+  await queue.idle();
+  expect(ran.toSorted()).toEqual(["first", "second"]);
+  expect(await db.collection("jobs").countDocuments({ lockedAt: null, nextRunAt: null })).toBe(2);
 });
 
 test("a job that outlasts its lease is not taken by a second worker", async () => {
