@@ -82,7 +82,7 @@ async function bundledNode() {
   if (!find()) {
     process.stderr.write(`Fetching Node ${REQUIRED_NODE[0]} for Carrel. This takes a moment, once.\n`);
     const flags =
-      "--prefix . --global=false --no-save --ignore-scripts --no-bin-links --no-audit --no-fund --loglevel=error";
+      "--global=false --workspaces=false --no-save --ignore-scripts --no-bin-links --no-audit --no-fund --loglevel=error";
     await npm(`install ${build}@${readJson(manifest).version} ${flags}`, folder);
   }
   return find();

@@ -25,7 +25,7 @@ function isBeside(folder: string): boolean {
 
 async function install(folder: string, signal: AbortSignal): Promise<void> {
   await writeFile(join(folder, "package.json"), JSON.stringify({ dependencies: { [PACKAGE]: NATIVE_VERSION } }));
-  const args = "install --prefix . --global=false --ignore-scripts --no-audit --no-fund --fetch-retries=0";
+  const args = "install --global=false --workspaces=false --ignore-scripts --no-audit --no-fund --fetch-retries=0";
   const options = { cwd: folder, stdio: "ignore", signal, timeout: INSTALL_TIMEOUT_MS } as const;
   const npm =
     process.platform === "win32"
