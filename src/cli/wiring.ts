@@ -12,17 +12,11 @@ import { createModels } from "../models/models.ts";
 import { Alerts } from "../monitoring/alerts.ts";
 import { createMonitor, type Monitor } from "../monitoring/monitor.ts";
 import { watchJob, watchParser, watchReranker, watchSources, watchStart } from "../monitoring/watch-services.ts";
-import { watchedRun, watchNodes } from "../monitoring/watch-workflows.ts";
 import type { Services } from "../services.ts";
 import type { Settings } from "../settings/settings.ts";
 import { createSources } from "../sources/sources.ts";
 import { openDatabase } from "../storage/database.ts";
 import { Queue } from "../storage/queue.ts";
-import { findSupport, formatCitation } from "../workflows/agent/tools/writing.ts";
-import { tools } from "../workflows/agent/tools.ts";
-import { loadGraphLibrary } from "../workflows/grounding/graph-library.ts";
-
-for (const tool of [...tools, findSupport, formatCitation]) tool.run = watchedRun(tool);
 
 /** A gateway only receives and stores events, and a worker only does the work. */
 export type Role = "gateway" | "worker" | "all";
@@ -73,8 +67,6 @@ export async function wire({ settings, log, lane, willParse, role = "all", ...wi
   };
   const alerts = settings.CARREL_OPERATORS.length > 0 ? new Alerts(services, !lane.passing) : undefined;
   monitor.onLine((line) => alerts?.notice(line));
-  // A server loads LangGraph at its start anyway.
-  if (role !== "gateway" && !lane.passing) watchNodes(await loadGraphLibrary());
   if (role !== "gateway") await services.queue.work(services, registry.jobs.map(watchJob));
   return {
     role,

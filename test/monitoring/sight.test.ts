@@ -20,6 +20,7 @@ test("requests show in the metrics, and step by step in a trace that holds nobod
   const { carrel, command, say, dm, rows, user } = await startLab({ env });
   const get = (path) => fetch(`http://127.0.0.1:${port}${path}`);
   await command("read", `${ARXIV_ID} for the wombat project`);
+  await command("library", "search router");
   await say("what is 17 * 3?", dm());
   carrel.model.fail(503);
   const failure = textOf(await say(`read ${ARXIV_ID} for the numbat project`, dm()));
@@ -32,6 +33,7 @@ test("requests show in the metrics, and step by step in a trace that holds nobod
   for (const line of [
     'carrel_requests_total{route="command read",outcome="done"} 2',
     'carrel_step_seconds_count{step="parse"}',
+    'carrel_step_seconds_count{step="retrieve"} 1',
     'carrel_errors_total{step="model",kind="model_unavailable"} 1',
     `carrel_model_tokens_total{model="gpt-4o-mini",direction="input"} ${sum("inputTokens")}`,
     'carrel_model_cost_total{model="gpt-4o-mini"} 0.00',
@@ -51,7 +53,7 @@ test("requests show in the metrics, and step by step in a trace that holds nobod
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
-  const [failed, sums, read] = listed.filter(({ route }) => route);
+  const [failed, sums, , read] = listed.filter(({ route }) => route);
   expect([failed, sums]).toMatchObject([{ id: failedId, errorKind: "model_unavailable" }, { route: "errand" }]);
   expect(read).toMatchObject({
     route: "command read",

@@ -1,6 +1,7 @@
 import type { Passage, Source } from "../../citations/citation.ts";
 import type { Scope } from "../../library/scope.ts";
 import { listPapers, papersByKey } from "../../library/shelf.ts";
+import { runStep } from "../../monitoring/steps.ts";
 import type { Services } from "../../services.ts";
 import { passagesOf } from "../passages.ts";
 import { rankPassages, type Search } from "../search.ts";
@@ -88,19 +89,23 @@ async function find(
   return { hits: ordered.slice(0, limit), papersSearched: new Set(paperOf.values()).size };
 }
 
+function retrieve(services: Services, scope: Scope, search: LibrarySearch, oneAPaper: boolean): Promise<Findings> {
+  return runStep("retrieve", { route: "library" }, () => find(services, scope, search, oneAPaper));
+}
+
 /** As `searchLibrary`, and says how much was searched. */
 export function searchAndCount(services: Services, scope: Scope, search: LibrarySearch): Promise<Findings> {
-  return find(services, scope, search, false);
+  return retrieve(services, scope, search, false);
 }
 
 /** The passages in scope that match, best first. */
 export async function searchLibrary(services: Services, scope: Scope, search: LibrarySearch): Promise<Hit[]> {
-  return (await find(services, scope, search, false)).hits;
+  return (await retrieve(services, scope, search, false)).hits;
 }
 
 /** The papers in scope that match, best first, each with its best passage. It is not reranked. */
 export async function searchPapers(services: Services, scope: Scope, text: string, limit: number): Promise<Hit[]> {
-  return (await find(services, scope, { text, limit, rerank: false }, true)).hits;
+  return (await retrieve(services, scope, { text, limit, rerank: false }, true)).hits;
 }
 
 /** Makes a held file searchable by its words now, and by meaning later. Call it again when its parse has changed. */

@@ -3,6 +3,7 @@ import type { Card } from "../../chat/cards.ts";
 import type { Turn } from "../../chat/turn.ts";
 import type { Action } from "../../commands/command.ts";
 import type { Shelved } from "../../library/shelf.ts";
+import { watchedRun } from "../../monitoring/watch-tool.ts";
 
 /** What a tool is given beside its arguments. A model chose those, perhaps on a paper's orders, but none of this. */
 export interface ToolUse {
@@ -68,7 +69,7 @@ export interface Tool<Schema extends ZodObject = ZodObject> {
   run(use: ToolUse, args: z.output<Schema>): Promise<Outcome>;
 }
 
-export const defineTool = <Schema extends ZodObject>(tool: Tool<Schema>): Tool => tool;
+export const defineTool = <Schema extends ZodObject>(tool: Tool<Schema>): Tool => ({ ...tool, run: watchedRun(tool) });
 
 export interface Call {
   tool: string;

@@ -1,6 +1,7 @@
 import type { Turn } from "../../chat/turn.ts";
 import type { Source } from "../../citations/citation.ts";
 import { filesToRead, openSources, type Shelved } from "../../library/shelf.ts";
+import { runStep } from "../../monitoring/steps.ts";
 import { storedVectors } from "../../retrieval/index/library-search.ts";
 import { rankPassages } from "../../retrieval/search.ts";
 import type { Ranker } from "../ask/choose-passages.ts";
@@ -32,6 +33,10 @@ export function rankerFor({ services, signal }: Turn, inEach: boolean): Ranker {
     const vectors = new Map(stored.flatMap((own) => [...own]));
     const candidates = passages.map((passage) => ({ passage, vector: vectors.get(passage) }));
     const options = { signal, ...(inEach && { rerank: RERANKED_IN_EACH }) };
-    return (await rankPassages(services.encoders, candidates, search, options)).map(({ passage }) => passage);
+    return (
+      await runStep("retrieve", { route: "open papers" }, () =>
+        rankPassages(services.encoders, candidates, search, options),
+      )
+    ).map(({ passage }) => passage);
   };
 }
