@@ -11,6 +11,7 @@ import { tryTurn } from "../storage/pacer.ts";
 import { accessWords } from "../wording/access.ts";
 import { chatWords } from "../wording/chat.ts";
 import type { Command, CommandInput } from "./command.ts";
+import { help } from "./help.ts";
 import { isLinkCode, link } from "./link.ts";
 import { routeMessage, routeSeveral } from "./messages.ts";
 import { commandIn, isAddressed } from "./recognise.ts";
@@ -38,8 +39,13 @@ export function intentRoute(turn: Turn, intent: Intent, why: string, text = ""):
   };
 }
 
+/** Phones turn two hyphens into a dash. */
+const ASKS_FOR_HELP = /^(?:(?:--|[—–])?help|帮助)$/i;
+
 function commandRoute(turn: Turn, name: string, command: Command | undefined, input: CommandInput): Route {
   const why = input.isSpoken ? "the message starts with a command's name" : "a command was given";
+  if (command && !command.secret && input.files.length === 0 && ASKS_FOR_HELP.test(input.text))
+    return { name: "command help", why, run: () => help.run(turn, { text: command.name, files: [] }) };
   if (command) return { name: `command ${command.name}`, why, run: () => command.run(turn, input) };
   const wording = chatWords.unknownCommand(name, turn.commandLine("help"));
   return { name: "unknown command", why, run: () => Promise.reject(new CarrelError("unknown_command", wording)) };
@@ -59,12 +65,16 @@ async function reactionRoute(turn: Turn, event: ReactionEvent): Promise<Route | 
 async function strangerRoute(turn: Turn, arrival: Arrival): Promise<Route | undefined> {
   const { kind } = arrival.event;
   const spokeToCarrel = kind === "message" ? isAddressed(arrival) : kind !== "reaction";
-  if (!spokeToCarrel || !(await isFirstRefusal(turn.services.db, turn.request))) return undefined;
+  if (!spokeToCarrel) return undefined;
+  const isFirst = await isFirstRefusal(turn.services.db, turn.request);
+  // Discord has told them "Received.", and lets a command be answered for their eyes alone.
+  if (!isFirst && !(kind === "command" && arrival.place.platform === "discord" && !arrival.place.direct))
+    return undefined;
   const words = accessWords.stranger(allowanceFor(turn.request));
   return {
     name: "stranger",
     why: "neither the sender nor the place is allowed",
-    run: () => turn.reply(words, { place: arrival.origin }),
+    run: () => (isFirst ? turn.reply(words, { place: arrival.origin }) : turn.whisper(words)),
   };
 }
 

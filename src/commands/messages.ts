@@ -18,8 +18,9 @@ import { intentRoute, type Route } from "./dispatch.ts";
 import { help } from "./help.ts";
 import { importCommand } from "./import.ts";
 import { isAddressed } from "./recognise.ts";
+import { shorthandIn } from "./shorthand.ts";
 
-/** Design rule 8: once two people talk in a thread, Carrel says so once and then waits to be addressed. */
+/** Once two people talk in a thread, Carrel says so once and then waits to be addressed. */
 function stepBack(turn: Turn, conversation: Conversation): Route | undefined {
   const { id, place } = turn.request;
   if ((conversation.steppedBackIn ?? id) !== id) return undefined;
@@ -109,6 +110,11 @@ export async function routeMessage(turn: Turn, arrival: Arrival, event: MessageE
     if (conversation && (conversation.speakers?.length ?? 0) > 1) return stepBack(turn, conversation);
   }
   if (isPleasantry(text) || (isForOthers && !place.direct)) return undefined;
+  const meant = shorthandIn(turn.services.registry, text);
+  if (meant) {
+    const run = () => meant.command.run(turn, { text: meant.text, files: [], isSpoken: true });
+    return { name: `command ${meant.command.name}`, why: "the whole message means that command", run };
+  }
   const errand = await errandIn(turn, text);
   // Talk in a thread is not worth a model's planning unless it is meant for Carrel.
   if (errand && (addressed || errand.triage.by === "rules")) {

@@ -1,7 +1,10 @@
 import { expect, test } from "vitest";
 import { registry } from "../../src/commands/registry.ts";
 import { commandWords } from "../../src/wording/commands.ts";
-import { ARXIV_ID, startLab, textOf } from "../support/lab.ts";
+import { summaries } from "../../src/wording/summaries.ts";
+import { startCarrel } from "../support/carrel.ts";
+import { startDiscord } from "../support/discord/start-discord.ts";
+import { ARXIV_ID, isNote, startLab, textOf } from "../support/lab.ts";
 import { SAMPLE, samplePaper } from "../support/pdf-fixtures.ts";
 
 test("what a newcomer types gets what they meant", async () => {
@@ -40,4 +43,31 @@ test("what a newcomer types gets what they meant", async () => {
   const inOrder = /Asked For First.*Sparse Routing/is;
   expect(await run("cite", `2401.00002, ${ARXIV_ID} --style ieee`)).toMatch(inOrder);
   expect((await command("compare", `2401.00002, ${ARXIV_ID}`, dm()))[0].text).toMatch(inOrder);
+});
+
+test("a command needs no mention in a paper's thread, and each command explains itself", async () => {
+  const { carrel, say, command, colleague } = await startLab({ model: null });
+  const { thread } = (await command("read", ARXIV_ID)).find(isNote);
+  const tell = async (text, where = {}) => textOf(await say(text, { thread, ...where }));
+  expect(await tell("verify note")).toContain("no claims by a model to verify");
+  for (const text of ["cite", "引用这篇论文"]) expect(await tell(text), text).toContain(`arxiv.org/abs/${ARXIV_ID}`);
+  expect(await tell("停止")).toContain("没有进行中的任务");
+  expect(await tell("remove the router and BLEU falls")).not.toContain("Remove");
+  expect(await tell("cite", { user: colleague })).toContain("leave you to talk");
+
+  const asked = carrel.papers.requests.length;
+  for (const name of ["read", "search", "import"])
+    expect(textOf(await command(name, "help"))).toContain(summaries[name].en);
+  expect(carrel.papers.requests).toHaveLength(asked);
+});
+
+test("on Discord, a later command in a server that is not allowed is refused in private", async () => {
+  const chat = await startDiscord();
+  const carrel = await startCarrel({ platform: chat, env: { CARREL_ALLOW: "" } });
+  for (const user of chat.users.slice(0, 2)) {
+    await chat.command({ user, channel: chat.channel, name: "help" });
+    await carrel.idle();
+  }
+  const refusals = chat.messages().filter(({ text }) => text.includes("carrel allow"));
+  expect(refusals.map(({ privateTo }) => privateTo)).toEqual([undefined, chat.users[1]]);
 });
