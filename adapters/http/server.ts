@@ -5,6 +5,7 @@ import { type FastifyInstance, fastify } from "fastify";
 import { type FastifyPluginAsyncZod, serializerCompiler, validatorCompiler } from "fastify-type-provider-zod";
 import { z } from "zod";
 import { CarrelError } from "../../src/errors.ts";
+import { ifInTime } from "../../src/monitoring/deadline.ts";
 import { randomId } from "../../src/storage/keys.ts";
 import { httpWords } from "../../src/wording/http.ts";
 import { type Api, authenticate } from "./api.ts";
@@ -31,9 +32,8 @@ const openRoutes: FastifyPluginAsyncZod<{ api: Api }> = async (app, { api }) => 
   const ok = { status: "ok" } as const;
   app.get("/health", { schema: { ...probe, operationId: "health", summary: "The process is up" } }, async () => ok);
   app.get("/ready", { schema: { ...probe, operationId: "ready", summary: "The database answers" } }, async () => {
-    await api.db.command({ ping: 1 }, { timeoutMS: READY_WITHIN_MS }).catch((cause: unknown) => {
-      throw new CarrelError("database_unreachable", httpWords.databaseDown, { cause });
-    });
+    if (!(await ifInTime(api.db.command({ ping: 1 }), READY_WITHIN_MS)))
+      throw new CarrelError("database_unreachable", httpWords.databaseDown);
     return ok;
   });
   app.get("/openapi.json", { schema: { hide: true } }, async () => app.swagger());

@@ -3,7 +3,7 @@ import type { Account, Place } from "../../src/chat/events.ts";
 import { deliveryFault, isPassing, type SlackClient } from "./client.ts";
 
 /** A name is worth only a little of the three seconds that Slack allows for an acknowledgement. */
-const PATIENCE_MS = 300;
+const PATIENCE_MS = 150;
 const FORGET_AFTER_MS = 60 * 60 * 1000;
 
 type Profile = Pick<Account, "name" | "locale">;

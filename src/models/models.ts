@@ -1,6 +1,6 @@
 import type { Db } from "mongodb";
-import pLimit, { type LimitFunction } from "p-limit";
 import type { Logger } from "pino";
+import { type FairLimit, fairLimit } from "../fair-limit.ts";
 import { serving, whileServing } from "../monitoring/context.ts";
 import { runStep, type StepFacts } from "../monitoring/steps.ts";
 import type { Settings } from "../settings/settings.ts";
@@ -63,7 +63,7 @@ export function createModels(needs: ModelNeeds): Models {
     return { writerFor: () => undefined, cheapFor: () => undefined, visionFor: () => undefined };
   }
   const endpoint = new Endpoint(settings);
-  const limit = pLimit(settings.CARREL_MODEL_CALLS_AT_ONCE);
+  const limit = fairLimit(settings.CARREL_MODEL_CALLS_AT_ONCE);
   // What is learnt of the server is kept for each model that is asked for.
   const connected = new Map<string, ReturnType<typeof connect>>();
   function chosen(setting: ModelSetting, payer?: Payer, choice: ModelChoice = {}): ChatModel {
@@ -87,7 +87,7 @@ export function createModels(needs: ModelNeeds): Models {
 }
 
 /** The model that the settings name, for whoever pays. */
-function connect(needs: ModelNeeds, endpoint: Endpoint, limit: LimitFunction) {
+function connect(needs: ModelNeeds, endpoint: Endpoint, limit: FairLimit) {
   const { settings, db, log } = needs;
   let name = settings.CARREL_MODEL ?? (settings.OPENAI_BASE_URL ? endpoint.provider : DEFAULT_MODEL);
   let discovery: Promise<ServerProfile> | undefined;
@@ -139,7 +139,7 @@ function connect(needs: ModelNeeds, endpoint: Endpoint, limit: LimitFunction) {
   }
 
   async function ask<Reply>(call: ModelCall<Reply>, payer: Payer | undefined, facts: StepFacts): Promise<Reply> {
-    if (call.image) return call.schema.parse(await limit(() => spend(call, payer, facts)));
+    if (call.image) return call.schema.parse(await limit(payer?.personId, () => spend(call, payer, facts)));
     const asked = [settings.CARREL_MODEL, settings.CARREL_REASONING_EFFORT];
     const key = fingerprint(call.requestId, asked, call.purpose, call.messages, wireSchema(call.schema));
     const saved = await savedReply(db, key);
@@ -147,7 +147,7 @@ function connect(needs: ModelNeeds, endpoint: Endpoint, limit: LimitFunction) {
       facts.why = "an earlier try's reply was kept";
       return call.schema.parse(saved);
     }
-    const reply = await limit(() => spend(call, payer, facts));
+    const reply = await limit(payer?.personId, () => spend(call, payer, facts));
     await saveReply(db, key, call.requestId, reply);
     return call.schema.parse(reply);
   }

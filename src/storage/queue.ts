@@ -13,6 +13,8 @@ import { Quarantine } from "./quarantine.ts";
 const LONGEST_POLL_MS = 2000;
 /** How soon `idle` notices that another process has ended a job. Its own are announced. */
 const OTHERS_POLL_MS = 250;
+/** In an outage, every poll fails for every name. */
+const WARNING_GAP_MS = 10_000;
 
 /** A job with this tag delays nothing: it is counted only when asked for by this tag, so a terminal exits without it. */
 export const BACKGROUND = "background";
@@ -163,9 +165,13 @@ export class Queue<Context extends RunnerContext> {
       processEvery: Math.min(leaseMs / 2, LONGEST_POLL_MS),
       maxConcurrency: jobs.reduce((sum, job) => sum + job.concurrency(context), 0),
     });
-    // Closing the change stream on the way out raises an error of its own.
-    const warn = (error: unknown): void =>
-      void (this.#worker && context.log.warn({ err: error }, "the queue met an error"));
+    let quietUntil = 0;
+    const warn = (error: unknown): void => {
+      // Closing the change stream on the way out raises an error of its own.
+      if (!this.#worker || Date.now() < quietUntil) return;
+      quietUntil = Date.now() + WARNING_GAP_MS;
+      context.log.warn({ err: error, recovery: "retry" }, "the queue met an error");
+    };
     agenda.on("error", warn);
     channel.on("error", warn);
     for (const job of jobs) {

@@ -269,6 +269,25 @@ test("under a cap in money, a model without a price is not called", async () => 
     expect(() => loadSettings(bad)).toThrow(Object.keys(bad)[0]);
 });
 
+test("a question goes ahead of the calls that someone else has waiting", async () => {
+  const first = Promise.withResolvers();
+  const reply = () => first.promise.then(() => ANSWER);
+  const { server, models, db } = await setUp({ reply }, { CARREL_MODEL_CALLS_AT_ONCE: "1" });
+  const ask = (personId, text) => models.writerFor({ personId }).ask(call(text));
+  const finds = vi.spyOn(Object.getPrototypeOf(db.collection("any")), "findOne");
+  onTestFinished(() => finds.mockRestore());
+  const bulk = Array.from({ length: 8 }, (_, at) => ask("bulk", `paper ${at}`));
+  await expect.poll(() => server.calls.length).toBe(1);
+  const before = finds.mock.calls.length;
+  const question = ask("other", "question");
+  // A call joins the line once it has looked for a saved reply.
+  await expect.poll(() => finds.mock.calls.length).toBeGreaterThan(before);
+  await Promise.all(finds.mock.results.map(({ value }) => value));
+  first.resolve();
+  await Promise.all([...bulk, question]);
+  expect(server.calls.findIndex(({ prompt }) => prompt.includes("question"))).toBeLessThanOrEqual(2);
+});
+
 test("no more calls run at once than the setting allows", async () => {
   const { server, writer } = await setUp({ latencyMs: 30 }, { CARREL_MODEL_CALLS_AT_ONCE: "1" });
   await Promise.all(["a", "b"].map((text) => writer.ask(call(text))));

@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { downloadAttachment } from "../../chat/download.ts";
 import type { Turn } from "../../chat/turn.ts";
 import { CarrelError } from "../../errors.ts";
 import { importWords } from "../../wording/import.ts";
@@ -18,9 +19,9 @@ export class Opener {
   }
 
   async #bytesOf(origin: Origin | undefined, mostBytes: number): Promise<Uint8Array> {
-    const { services, request, signal } = this.#turn;
+    const { signal } = this.#turn;
     if (!origin || "list" in origin) throw new Error("an import's item names no file");
-    if ("upload" in origin) return services.outbox.adapter(request.origin).download(origin.upload, mostBytes, signal);
+    if ("upload" in origin) return downloadAttachment(this.#turn, origin.upload, mostBytes);
     return readFile(origin.path, { signal }).catch((cause) => {
       signal.throwIfAborted();
       throw new CarrelError("file_unreadable", importWords.unreadable(String(cause.code)), { cause });
