@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { glob, mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join, posix } from "node:path";
 import { expect, test } from "vitest";
 import { tempFolder } from "./support/cli.ts";
@@ -58,4 +58,11 @@ test("the linter refuses each import that goes the wrong way, in every form", as
     return `${dirname(path)}: ${lines.get(path)[line - 1]}`;
   });
   expect([...new Set(refused)].sort()).toEqual(forbidden.sort());
+});
+
+test("no source names one of Carrel's types as import(...).Type, a form that the linter does not see", async () => {
+  const paths = await Array.fromAsync(glob("{src,adapters,jobs}/**/*.ts", { cwd: ROOT }));
+  const sources = await Promise.all(paths.map((path) => readFile(join(ROOT, path), "utf8")));
+  expect(paths.length).toBeGreaterThan(0);
+  expect(paths.filter((_, at) => /import\("\.[^"]*"\)\.[A-Z]|typeof import\("\./.test(sources[at]))).toEqual([]);
 });

@@ -54,6 +54,13 @@ function addChatCommand(program: Command, name: string, summary: string): Comman
     });
 }
 
+/** Gives a command with no usage of its own the one that it has in chat. That loads every command, so it is done late. */
+export async function fillInUsage(command: Command): Promise<void> {
+  if (!command.usage().endsWith("[words...]")) return;
+  const { registry } = await import("../commands/registry.ts");
+  command.usage(registry.commands.find(({ name }) => name === command.name())?.usage ?? "[options]");
+}
+
 /** The chat's commands, each run once in the terminal. */
 export function addChatCommands(program: Command): void {
   for (const [name, summary] of Object.entries(summaries).filter(([name]) => !CHAT_ONLY.includes(name))) {
@@ -72,7 +79,7 @@ export function addChatCommands(program: Command): void {
     command
       .usage("PAPER... [instruction]")
       .option("--send", "let a file that is confidential, or no paper, go to a remote model")
-      .option("--password", "read a locked file's password from standard input; a terminal is asked anyway")
-      .option("--extracts", "keep such a file on this machine, and give extracts");
+      .option("--extracts", "keep such a file on this machine, and give extracts")
+      .option("--password", "read a locked file's password from standard input; a terminal is asked anyway");
   }
 }

@@ -1,5 +1,5 @@
 import { Command, Help, type HelpConfiguration } from "commander";
-import { addChatCommands } from "./chat-commands.ts";
+import { addChatCommands, fillInUsage } from "./chat-commands.ts";
 import { settings } from "./environment.ts";
 import type { OnceOptions } from "./once.ts";
 import { addServeCommand } from "./serve-command.ts";
@@ -14,6 +14,17 @@ const HELP_BY_TOPIC: HelpConfiguration = {
   groupItems: (_all, visible, groupOf) => Map.groupBy(visible, groupOf),
 };
 
+function refuseUnknown(program: Command, name: string): never {
+  return program.error(`Carrel has no command called "${name}". \`carrel --help\` lists them.`);
+}
+
+async function showHelp(program: Command, name: string | undefined): Promise<void> {
+  if (name === undefined) return program.help();
+  const command = program.commands.find((one) => one.name() === name) ?? refuseUnknown(program, name);
+  await fillInUsage(command);
+  command.help();
+}
+
 /** Each action imports what it needs, so that `--help` and `parse` start quickly. */
 export function createProgram(wantsJson: boolean): Command {
   const program = new Command("carrel")
@@ -23,8 +34,8 @@ export function createProgram(wantsJson: boolean): Command {
     .exitOverride()
     .configureOutput({ writeErr: (text) => (wantsJson ? undefined : process.stderr.write(text)) })
     .configureHelp(HELP_BY_TOPIC)
-    .commandsGroup(`${topicOf("help")}:`)
-    .helpCommand("help [command]", "Show what a command takes, as `carrel COMMAND --help` does");
+    .helpCommand(false)
+    .hook("preSubcommand", (_program, command) => fillInUsage(command));
 
   program
     .command("chat", { isDefault: true })
@@ -32,7 +43,7 @@ export function createProgram(wantsJson: boolean): Command {
     .allowExcessArguments()
     .action(async (_options, command: Command) => {
       const [unknown] = command.args;
-      if (unknown) program.error(`Carrel has no command called "${unknown}". \`carrel --help\` lists them.`);
+      if (unknown) refuseUnknown(program, unknown);
       await (await import("./chat.ts")).chat(await settings(), program.opts<OnceOptions>().user);
     });
   addChatCommands(program);
@@ -54,6 +65,11 @@ export function createProgram(wantsJson: boolean): Command {
     .action(async (_options, command: Command) => {
       await (await import("./mcp.ts")).serveEditor(await settings(), command.optsWithGlobals());
     });
+  program
+    .command("help")
+    .description("Show the commands, or what one of them takes")
+    .argument("[command]")
+    .action((name: string | undefined) => showHelp(program, name));
   addServeCommand(program);
   addTraceCommand(program);
   addUpkeepCommands(program);

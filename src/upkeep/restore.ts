@@ -13,9 +13,9 @@ import { addToSummary, emptySummary, type OnProgress, type Summary } from "./sum
 import { dropUnfinishedWork, releaseJobs } from "./unfinished-work.ts";
 
 /** These rows speak of processes and moments that have passed. */
-const LEFT_EMPTY = ["leases", "paces"];
+const LEFT_EMPTY = ["leases", "paces", "heralds"];
 /** A Carrel that was only ever started has rows here, and they are nobody's data. */
-const BOOKKEEPING = [...LEFT_EMPTY, "schema", "indexVersions", "jobs", "upkeep", "steps", "telegramWebhooks"];
+const BOOKKEEPING = [...LEFT_EMPTY, "schema", "indexVersions", "jobs", "upkeep", "steps", "alerts", "telegramWebhooks"];
 /** The server takes a moment to notice that a process has gone. */
 const LOOKS_FOR_OTHERS = 5;
 

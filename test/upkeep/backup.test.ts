@@ -116,7 +116,7 @@ test("a lab moves to the managed server and on to Atlas byte for byte, and goes 
   expect(await rows("checkpoints")).toHaveLength(threads.length);
 
   await backUpNow(db, join(cwd, "lab.backup"));
-  const leftOut = ["leases", "paces", "steps"];
+  const leftOut = ["leases", "paces", "heralds", "steps"];
   const before = await contentsOf(db, leftOut);
   const filled = ["blobs.chunks", "checkpoints", "checkpoint_writes", "passageVectors", "notes"];
   expect(filled.filter((name) => before[name].rows.length === 0)).toEqual([]);
