@@ -1,4 +1,4 @@
-import { mkdir, open, rename, rm, stat } from "node:fs/promises";
+import { mkdir, open, readdir, rename, rm, stat } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import type { Db } from "mongodb";
 import { CarrelError } from "../errors.ts";
@@ -7,6 +7,7 @@ import { randomId } from "../storage/keys.ts";
 import { backupWords } from "../wording/backup.ts";
 import { encodeFrames, type Frame } from "./backup-file.ts";
 import { dump } from "./dump.ts";
+import { HOUR_MS } from "./rounds.ts";
 import { addToSummary, emptySummary, type OnProgress, type Summary } from "./summary.ts";
 
 export interface BackupOptions {
@@ -21,10 +22,20 @@ export const backupFolder = (settings: Settings): string =>
 /** Such as 2026-03-01T080000Z: it sorts as time does, and has no colon, which Windows forbids. */
 export const timeInName = (time: Date): string => time.toISOString().replace(/:|\.\d+/g, "");
 
-export const PARTIAL_NAME = /^carrel-[0-9a-f]{24}\.partial$/;
+const PARTIAL_NAME = /^carrel-[0-9a-f]{24}\.partial$/;
+
+/** A killed process leaves its half-written file, which may be what fills the disk. */
+async function deleteAbandoned(folder: string): Promise<void> {
+  const names = await readdir(folder).catch(() => []);
+  for (const path of names.filter((name) => PARTIAL_NAME.test(name)).map((name) => join(folder, name))) {
+    const found = await stat(path).catch(() => undefined);
+    if (found && found.mtimeMs < Date.now() - HOUR_MS) await rm(path, { force: true }).catch(() => {});
+  }
+}
 
 async function writeWhole(path: string, chunks: AsyncIterable<Buffer>): Promise<void> {
   await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+  await deleteAbandoned(dirname(path));
   const partial = join(dirname(path), `carrel-${randomId()}.partial`);
   const file = await open(partial, "wx", 0o600);
   try {

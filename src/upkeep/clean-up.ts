@@ -11,6 +11,7 @@ import { lastDone, periodOf, recordDone } from "./rounds.ts";
 const SETTLED_DAYS = 2;
 const CACHED_NOTE_DAYS = 180;
 const STRANGER_DAYS = 90;
+const USAGE_DAYS = 90;
 
 /** Collections whose rows carry no date, and for how many days after this job first sees one it is kept. */
 const undated = (buttonDays: number): Record<string, number> => ({
@@ -20,6 +21,8 @@ const undated = (buttonDays: number): Record<string, number> => ({
   choicesMade: 2 * buttonDays,
   drafts: CACHED_NOTE_DAYS,
   strangersTold: STRANGER_DAYS,
+  // Only the rows of earlier releases lack a date.
+  modelUsage: USAGE_DAYS,
 });
 
 async function expire(db: Db, name: string, days: number): Promise<number> {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { type ClientSession, type Db, MongoServerError } from "mongodb";
 import { CarrelError } from "../errors.ts";
 import { schema, usableVersion } from "../storage/migrations.ts";
@@ -9,6 +10,9 @@ const BYTES_A_FRAME = 4 * 2 ** 20;
 /** SnapshotTooOld and SnapshotUnavailable. A server keeps a snapshot for five minutes, unless it is set otherwise. */
 const SNAPSHOT_GONE = [239, 246];
 const MOST_IDLE_RENEWALS = 5;
+/** NotYetInitialized and ReadConcernMajorityNotAvailableYet. */
+const NO_SNAPSHOT_YET = [94, 134, ...SNAPSHOT_GONE];
+const FIRST_SNAPSHOT_WAIT_MS = 30_000;
 
 /** The bulk is written before the rows that name it, and never changed, so it bears being read from a later snapshot. */
 const READ_LAST = ["fileTerms", "fileVectors", "passageVectors", "blobs.chunks", "blobs.files"];
@@ -62,11 +66,23 @@ export async function listCollections(db: Db) {
   return all.filter(({ name }) => !name.startsWith("system.")).sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
+/** The first read fixes the snapshot. A server that has just started, as the managed one often has, has none to give. */
+async function readSchema(db: Db, { session }: Snapshot) {
+  for (const deadline = Date.now() + FIRST_SNAPSHOT_WAIT_MS; ; await sleep(100)) {
+    try {
+      return await schema(db).findOne({ _id: "version" }, { session });
+    } catch (error) {
+      const isEarly = error instanceof MongoServerError && NO_SNAPSHOT_YET.includes(Number(error.code));
+      if (!isEarly || Date.now() > deadline) throw error;
+    }
+  }
+}
+
 /** The whole database as it stood at the first read. It takes no lock and writes nothing. */
 export async function* dump(db: Db, madeAt: Date): AsyncGenerator<Frame> {
   const snapshot = { session: db.client.startSession({ snapshot: true }), count: 1 };
   try {
-    const version = usableVersion(await schema(db).findOne({ _id: "version" }, { session: snapshot.session }));
+    const version = usableVersion(await readSchema(db, snapshot));
     if (version === undefined) throw new CarrelError("nothing_to_back_up", backupWords.nothing);
     yield { kind: "header", format: FORMAT_VERSION, schema: version, madeAt };
     const listed = (await listCollections(db)).filter(({ name }) => name !== schema(db).collectionName);

@@ -1,11 +1,16 @@
-import { readdir, rm, stat } from "node:fs/promises";
+import { readdir, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { hideSecrets } from "../log.ts";
 import type { Services } from "../services.ts";
+import { secretsOf } from "../settings/settings.ts";
+import { inDays, insertOnce } from "../storage/collections.ts";
 import { type Job, PRIORITY } from "../storage/job.ts";
 import { ifLeaseFree } from "../storage/lease.ts";
-import { backUp, backupFolder, PARTIAL_NAME, timeInName } from "./backup.ts";
-import { HOUR_MS, lastDone, periodOf, recordDone } from "./rounds.ts";
+import { backupWords } from "../wording/backup.ts";
+import { backUp, backupFolder, timeInName } from "./backup.ts";
+import { lastDone, periodOf, recordDone } from "./rounds.ts";
 
+const ALERT_DAYS = 2;
 const SCHEDULED_NAME = /^carrel-scheduled-\d{4}-\d\d-\d\dT\d{6}Z\.backup$/;
 
 async function isDue({ db, settings, now }: Services): Promise<boolean> {
@@ -15,13 +20,13 @@ async function isDue({ db, settings, now }: Services): Promise<boolean> {
   return !last || periodOf(last, hours) !== periodOf(now(), hours);
 }
 
-/** A killed process leaves its half-written file, which may be what fills the disk. */
-async function deleteAbandoned(folder: string): Promise<void> {
-  const names = await readdir(folder).catch(() => []);
-  for (const path of names.filter((name) => PARTIAL_NAME.test(name)).map((name) => join(folder, name))) {
-    const found = await stat(path).catch(() => undefined);
-    if (found && found.mtimeMs < Date.now() - HOUR_MS) await rm(path, { force: true });
-  }
+/** The server that sends alerts takes up any row of theirs, and the id makes it one a day. */
+async function alertOperators({ db, settings }: Services, error: unknown): Promise<void> {
+  const at = new Date();
+  const reason = hideSecrets(error instanceof Error ? error.message : String(error), secretsOf(settings));
+  const alert = { wording: backupWords.scheduledFailed(reason), at, told: [], expiresAt: inDays(ALERT_DAYS) };
+  const _id = `backup ${at.toISOString().slice(0, 10)}`;
+  await insertOnce(db.collection<{ _id: string }>("alerts").insertOne({ _id, ...alert }));
 }
 
 /** The new one stays, even if a wrong clock has given others later names. */
@@ -41,7 +46,6 @@ async function backUpIfDue(services: Services, signal: AbortSignal): Promise<voi
   const { db, log, settings, now } = services;
   const [madeAt, startedAt, folder] = [now(), performance.now(), backupFolder(settings)];
   const file = join(folder, `carrel-scheduled-${timeInName(madeAt)}.backup`);
-  await deleteAbandoned(folder);
   const { bytes, rows, consistent } = await backUp(db, file, { madeAt, signal });
   await recordDone(db, "backup", madeAt);
   const latencyMs = Math.round(performance.now() - startedAt);
@@ -57,8 +61,9 @@ export const backupJob: Job<Services, undefined> = {
     await ifLeaseFree(services.db, lease, (held) => backUpIfDue(services, held.signal));
     return undefined;
   },
-  async giveUp({ log }, _, error) {
-    log.error({ errorKind: "backup_failed", err: error, recovery: "try again in an hour" }, "a backup failed");
+  async giveUp(services, _, error) {
+    services.log.error({ errorKind: "backup_failed", err: error, recovery: "try again in an hour" }, "a backup failed");
+    await alertOperators(services, error);
   },
 };
 

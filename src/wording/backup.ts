@@ -77,6 +77,10 @@ export const backupWords = {
     en: `The database could not be read to the end (${reason}), so no backup was made. Try again.`,
     zh: `未能读完数据库（${reason}），因此没有生成备份。请重试。`,
   }),
+  scheduledFailed: (reason: string): Phrase => ({
+    en: `Carrel's scheduled backup failed, and it will try again each hour. Earlier backups are kept. The cause: ${reason}`,
+    zh: `Carrel 的定时备份失败，之后每小时会重试一次，此前的备份仍保留。原因：${reason}`,
+  }),
   unreadable: (path: string, code: string): Phrase => ({
     en: `${path} could not be read: ${REASONS[code]?.en ?? code}. Name a file that \`carrel backup\` made.`,
     zh: `无法读取 ${path}：${REASONS[code]?.zh ?? code}。请指定由 \`carrel backup\` 生成的文件。`,

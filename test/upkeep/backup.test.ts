@@ -259,11 +259,17 @@ test("a restore refuses a database that is in use, full or newer, and can be run
 
 test("two workers make one backup a period and keep the last, and a restored digest repeats no paper", async () => {
   const folder = await tempFolder();
-  const env = { CARREL_BACKUP_HOURS: "24", CARREL_BACKUP_KEEP: "2", CARREL_BACKUP_DIR: folder };
+  const chat = await startSlack();
+  const env = {
+    CARREL_OPERATORS: `slack:${chat.users[0]}`,
+    CARREL_BACKUP_HOURS: "24",
+    CARREL_BACKUP_KEEP: "2",
+    CARREL_BACKUP_DIR: folder,
+  };
   const abandoned = join(folder, `carrel-${"0".repeat(24)}.partial`);
   await Promise.all([writeFile(abandoned, ""), writeFile(join(folder, "carrel-2020-01-01T000000Z.backup"), "by hand")]);
   await utimes(abandoned, inDays(-1), inDays(-1));
-  const { carrel, digest, tick } = await startDigests(await startSlack(), { at: "2026-10-26T11:00Z", env });
+  const { carrel, digest, tick } = await startDigests(chat, { at: "2026-10-26T11:00Z", env });
   const days = ["2026-10-26", "2026-10-27", "2026-10-28"];
   const papers = days.map(() => paperOn("context"));
   for (const [at, day] of days.entries()) carrel.papers.announce(day, [papers[at]]);
@@ -303,6 +309,8 @@ test("two workers make one backup a period and keep the last, and a restored dig
   await failing.services.queue.idle().finally(failing.stop);
   expect(logged).toContainEqual(expect.objectContaining({ errorKind: "backup_failed", level: 50 }));
   await carrel.restart({ MONGODB_URI: settings.MONGODB_URI });
+  const alert = await chat.waitFor(/scheduled backup failed.*could not be written/);
+  expect(alert.channel).toBe(chat.direct(chat.users[0]));
 });
 
 test("the clean-up dates what has no date, and deletes what is past it and chunks that no blob owns", async () => {

@@ -25,6 +25,8 @@ const PAGES: Record<string, string[]> = {
   access: ["allow", "deny", "link"],
   api: ["token"],
   mcp: ["mcp"],
+  costs: ["usage"],
+  monitoring: ["trace"],
   settings: ["init"],
   backups: ["backup", "restore"],
 };
