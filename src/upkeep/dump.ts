@@ -10,8 +10,6 @@ const BYTES_A_FRAME = 4 * 2 ** 20;
 /** SnapshotTooOld and SnapshotUnavailable. A server keeps a snapshot for five minutes, unless it is set otherwise. */
 const SNAPSHOT_GONE = [239, 246];
 const MOST_IDLE_RENEWALS = 5;
-/** NotYetInitialized and ReadConcernMajorityNotAvailableYet. */
-const NO_SNAPSHOT_YET = [94, 134, ...SNAPSHOT_GONE];
 const FIRST_SNAPSHOT_WAIT_MS = 30_000;
 
 /** The bulk is written before the rows that name it, and never changed, so it bears being read from a later snapshot. */
@@ -72,7 +70,7 @@ async function readSchema(db: Db, { session }: Snapshot) {
     try {
       return await schema(db).findOne({ _id: "version" }, { session });
     } catch (error) {
-      const isEarly = error instanceof MongoServerError && NO_SNAPSHOT_YET.includes(Number(error.code));
+      const isEarly = error instanceof MongoServerError && SNAPSHOT_GONE.includes(Number(error.code));
       if (!isEarly || Date.now() > deadline) throw error;
     }
   }

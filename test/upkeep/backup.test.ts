@@ -262,7 +262,6 @@ test("two workers make one backup a period and keep the last, and a restored dig
   const chat = await startSlack();
   const env = {
     CARREL_OPERATORS: `slack:${chat.users[0]}`,
-    CARREL_BACKUP_HOURS: "24",
     CARREL_BACKUP_KEEP: "2",
     CARREL_BACKUP_DIR: folder,
   };
@@ -275,6 +274,8 @@ test("two workers make one backup a period and keep the last, and a restored dig
   for (const [at, day] of days.entries()) carrel.papers.announce(day, [papers[at]]);
   await digest("add cs.CL long context");
   await carrel.services.db.collection("upkeep").insertOne({ _id: "committed" }, MAJORITY);
+  await carrel.restart({ CARREL_BACKUP_HOURS: "24" });
+  await carrel.idle();
 
   const settings = loadSettings(carrel.environment);
   const second = await serve(settings, pino({ level: "error" }), {
