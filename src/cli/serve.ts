@@ -6,6 +6,7 @@ import { CarrelError } from "../errors.ts";
 import { catchUpNowAndThen } from "../retrieval/index/background.ts";
 import type { Settings } from "../settings/settings.ts";
 import { checkpointer } from "../storage/checkpoints.ts";
+import { throughFailover } from "../storage/failover.ts";
 import { setupWords } from "../wording/setup.ts";
 import { warmUp } from "../workflows/note/write.ts";
 import { startMonitoring } from "./monitoring.ts";
@@ -63,8 +64,8 @@ export async function serve(
     },
   });
   // Loading LangGraph blocks for half a second, which the first request should not pay.
-  if (role !== "gateway")
-    await Promise.all([warmUp(), checkpointer(running.services.db), catchUpNowAndThen(running.services)]);
+  const warm = () => Promise.all([warmUp(), checkpointer(running.services.db), catchUpNowAndThen(running.services)]);
+  if (role !== "gateway") await throughFailover(warm);
 
   const stopping = new AbortController();
   await Promise.all(

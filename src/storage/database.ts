@@ -3,6 +3,7 @@ import { CarrelError } from "../errors.ts";
 import type { Settings } from "../settings/settings.ts";
 import { setupWords } from "../wording/setup.ts";
 import { ensureIndexes } from "./collections.ts";
+import { throughFailover } from "./failover.ts";
 import { randomId } from "./keys.ts";
 import { migrate } from "./migrations.ts";
 
@@ -45,7 +46,7 @@ export async function connectDatabase(settings: Settings, tell: (line: string) =
   };
   try {
     const db = client.db(databaseName(server.uri));
-    const hello = await db.command({ hello: 1 });
+    const hello = await throughFailover(() => db.command({ hello: 1 }));
     if (!hello.setName && hello.msg !== "isdbgrid") throw new CarrelError("not_replica_set", setupWords.notReplicaSet);
     return { client, db, close };
   } catch (error) {
@@ -58,8 +59,10 @@ export async function connectDatabase(settings: Settings, tell: (line: string) =
 export async function openDatabase(settings: Settings, tell: (line: string) => void): Promise<Database> {
   const database = await connectDatabase(settings, tell);
   try {
-    await migrate(database.db, settings.CARREL_LEASE_MS);
-    await ensureIndexes(database.db);
+    await throughFailover(async () => {
+      await migrate(database.db, settings.CARREL_LEASE_MS);
+      await ensureIndexes(database.db);
+    });
     return database;
   } catch (error) {
     await database.close();

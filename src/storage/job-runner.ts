@@ -1,8 +1,8 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Db, ObjectId } from "mongodb";
 import type { Logger } from "pino";
 import type { Settings } from "../settings/settings.ts";
 import { inDays } from "./collections.ts";
+import { throughFailover } from "./failover.ts";
 import {
   isPassingTrouble,
   type Job,
@@ -22,7 +22,6 @@ const MOST_UNTOLD_FAILURES = 176;
 /** A finished job's key is kept this long, so that a late repeat of it is dropped. */
 const REMEMBERED_DAYS = 7;
 const LONGEST_HEARTBEAT_MS = 2000;
-const MOST_RELEASES = 4;
 
 export interface RunnerContext {
   db: Db;
@@ -108,7 +107,7 @@ function logStep(log: Logger, name: string, row: JobRow, latencyMs: number, outc
 }
 
 /** Closes the job or sets its next run. A lock that is left behind would count as a death, so this insists. */
-async function release({ db, settings }: RunnerContext, row: JobRow, { againInMs, failed }: Outcome): Promise<void> {
+async function release({ db }: RunnerContext, row: JobRow, { againInMs, failed }: Outcome): Promise<void> {
   const closed = { open: false, lockedAt: null, expiresAt: inDays(REMEMBERED_DAYS) };
   const update =
     againInMs === undefined
@@ -117,18 +116,10 @@ async function release({ db, settings }: RunnerContext, row: JobRow, { againInMs
           $set: { lockedAt: null, nextRunAt: new Date(Date.now() + againInMs) },
           $inc: { stops: 1, failures: failed ? 1 : 0 },
         };
-  for (let tries = 1; ; tries++) {
-    try {
-      const { matchedCount } = await jobRows(db).updateOne(heldBy(row), update);
-      // It was taken over, but its process did not die.
-      if (matchedCount === 0)
-        await jobRows(db).updateOne({ _id: row._id, starts: { $gt: row.starts } }, { $inc: { stops: 1 } });
-      return;
-    } catch (error) {
-      if (tries === MOST_RELEASES || !isPassingTrouble(error)) throw error;
-      await sleep(settings.CARREL_RETRY_MS);
-    }
-  }
+  const { matchedCount } = await throughFailover(() => jobRows(db).updateOne(heldBy(row), update));
+  // It was taken over, but its process did not die.
+  if (matchedCount === 0)
+    await jobRows(db).updateOne({ _id: row._id, starts: { $gt: row.starts } }, { $inc: { stops: 1 } });
 }
 
 export interface Run {

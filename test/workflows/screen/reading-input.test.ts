@@ -37,7 +37,7 @@ test("a mistyped option or a missing value is named, and nothing else is ever th
       expect(error).toBeInstanceOf(CarrelError);
     }
   });
-  fc.assert(property, { seed: 8, numRuns: 500 });
+  return fc.assert(property, { seed: 8, numRuns: 500 });
 });
 
 test("directions are read as people write them", () => {
