@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, join, resolve } from "node:path";
+import { basename, join, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Attachment } from "../../src/chat/events.ts";
 
@@ -31,7 +31,7 @@ export function splitFiles(line: string): { text: string; files: Attachment[] } 
   if (whole?.bytes !== undefined) return { text: /^\/?read\s+/i.exec(line)?.[0].trim() ?? "", files: [whole] };
   const files: Attachment[] = [];
   const text = line.replace(/(?<=^|\s)(?:"([^"]+)"|'([^']+)'|((?:\\ |\S)+))/g, (word, double, single, bare) => {
-    const file = attachmentAt(double ?? single ?? bare.replace(/\\([ ()&'])/g, "$1"));
+    const file = attachmentAt(double ?? single ?? (sep === "\\" ? bare : bare.replace(/\\([ ()&'])/g, "$1")));
     if (file) files.push(file);
     return file ? "" : word;
   });

@@ -3,10 +3,13 @@ import { type Command, Option } from "commander";
 import { settings } from "./environment.ts";
 import type { Role } from "./wiring.ts";
 
+/** The last two are how Windows ends a program: by Ctrl-Break, or by closing its console. */
+const STOP_SIGNALS = ["SIGINT", "SIGTERM", ...(process.platform === "win32" ? ["SIGBREAK", "SIGHUP"] : [])];
+
 async function serveUntilStopped({ role }: { role: Role }): Promise<void> {
   // The handlers stay, because the launcher passes on a signal that the terminal has already sent.
-  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});
-  const told = Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
+  for (const signal of STOP_SIGNALS) process.on(signal, () => {});
+  const told = Promise.race(STOP_SIGNALS.map((signal) => once(process, signal)));
   const [{ serve }, { createLog }, loaded] = await Promise.all([import("./serve.ts"), import("../log.ts"), settings()]);
   const running = await serve(loaded, createLog(loaded, "stderr"), { role });
   await told;

@@ -9,8 +9,6 @@ import { proxyFor } from "../network/proxy.ts";
 import type { Settings } from "../settings/settings.ts";
 import { sourceWords } from "../wording/sources.ts";
 
-export { isListed, isThisMachine as isLoopback } from "../network/hosts.ts";
-
 const GLOBAL_IPV6 = ipaddr.parseCIDR("2000::/3");
 const LOCAL_NAME = /^[^.]*\.?$|\.(?:localhost|local|internal|home\.arpa)\.?$/;
 
@@ -26,12 +24,12 @@ export function isPublicAddress(address: string): boolean {
 }
 
 /** A host written as an address is never looked up, so `publicLookup` would not see it. */
-export function refusePrivateLiteral(url: URL): void {
+function refusePrivateLiteral(url: URL): void {
   if (ipaddr.isValid(hostOf(url)) && !isPublicAddress(hostOf(url))) throw refusal(url.host);
 }
 
 /** The socket connects to the very addresses checked here, so a name cannot change its answer in between. */
-export const publicLookup: LookupFunction = (hostname, options, done) => {
+const publicLookup: LookupFunction = (hostname, options, done) => {
   lookup(hostname, { ...options, all: true }).then(
     (found) => {
       const [first] = found;
@@ -44,7 +42,7 @@ export const publicLookup: LookupFunction = (hostname, options, done) => {
 };
 
 /** A proxy makes the connection itself, so the name is judged beforehand. Closed networks resolve no public names. */
-export async function refusePrivateName(url: URL): Promise<void> {
+async function refusePrivateName(url: URL): Promise<void> {
   const host = hostOf(url);
   if (ipaddr.isValid(host)) return;
   if (LOCAL_NAME.test(host)) throw refusal(host);

@@ -17,10 +17,6 @@ export const setupWords = {
     en: `.env cannot hold this value of ${name}. Set it in the environment instead.`,
     zh: `.env 无法保存 ${name} 的这个值。请改为在环境变量中设置。`,
   }),
-  noMongod: (reason: string): Phrase => ({
-    en: `MongoDB could not be fetched (${reason}). Install mongod and set CARREL_MONGOD to its path, or set MONGODB_URI.`,
-    zh: `无法获取 MongoDB（${reason}）。请安装 mongod 并将 CARREL_MONGOD 设为其路径，或设置 MONGODB_URI。`,
-  }),
   mongodFailed: (reason: string, logFile: string): Phrase => ({
     en: `Carrel's database did not start: ${reason}. Its log is ${logFile}.`,
     zh: `Carrel 的数据库未能启动：${reason}。日志位于 ${logFile}。`,

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { glob, stat } from "node:fs/promises";
 import { homedir } from "node:os";
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import type { Attachment } from "../../chat/events.ts";
 import type { Turn } from "../../chat/turn.ts";
 import { CarrelError } from "../../errors.ts";
@@ -40,7 +40,7 @@ export function takeFiles(turn: Turn, text: string, files: Attachment[]): { inpu
   const inputs: ImportInput[] = files.map(({ handle }) => ({ path: handle }));
   let isInSentence = false;
   const rest = text.replace(WORD, (written, double, single, bare) => {
-    const word: string = double ?? single ?? bare.replace(/\\([ ()&'])/g, "$1");
+    const word: string = double ?? single ?? (sep === "\\" ? bare : bare.replace(/\\([ ()&'])/g, "$1"));
     // A word of a title may happen to be a folder's name too.
     const isPlainWord = /^\p{L}+$/u.test(written);
     const isPath =
