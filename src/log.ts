@@ -11,7 +11,7 @@ const DEEPEST_CAUSE = 3;
 /** Errors quote the input that they choke on. */
 const QUOTED = /".*"|“.*”|(?<!\w)'.*'(?!\w)/g;
 /** Failures of a service. Other failures of Carrel's own are about what a person sent, and may repeat it. */
-const OF_A_SERVICE = /_(unavailable|unreachable|refused|quota|auth|limited|listen|setting|conflict|cap)$|^price_/;
+const OF_A_SERVICE = /_(unavailable|unreachable|refused|quota|auth|limited|listen|setting|conflict|cap)$|_price_/;
 
 export function hideSecrets(text: string, secrets: string[]): string {
   return secrets

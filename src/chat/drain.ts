@@ -1,8 +1,9 @@
 import { dispatch } from "../commands/dispatch.ts";
 import type { Services } from "../services.ts";
+import { UNCONFIRMED } from "../storage/collections.ts";
 import { isPassingTrouble, type Job, JobSetAside, MOST_CRASHES } from "../storage/job.ts";
 import { ifLeaseFree, type Lease } from "../storage/lease.ts";
-import { reportFailure } from "./failure.ts";
+import { reportFailure, tellThenClear } from "./failure.ts";
 import { openTurn } from "./open-turn.ts";
 import { type Arrival, type Received, receivedEvents } from "./received.ts";
 
@@ -30,7 +31,7 @@ async function drain(services: Services, line: string, { fence, signal }: Lease)
     const row = await events.findOneAndUpdate(
       { line, waiting: { $exists: true } },
       { $set: { fence }, $inc: { unfinishedTries: 1 } },
-      { sort: { number: 1 }, returnDocument: "after" },
+      { ...UNCONFIRMED, sort: { number: 1 }, returnDocument: "after" },
     );
     if (!row?.waiting) return;
     try {
@@ -39,7 +40,7 @@ async function drain(services: Services, line: string, { fence, signal }: Lease)
       await events.updateOne({ _id: row._id, fence }, { $inc: { unfinishedTries: -1 } });
       throw error;
     }
-    await events.updateOne({ _id: row._id, fence }, { $unset: { waiting: true } });
+    await events.updateOne({ _id: row._id, fence }, { $unset: { waiting: true } }, UNCONFIRMED);
   }
 }
 
@@ -59,10 +60,9 @@ export const drainJob: Job<Services, { requestId: string }> = {
   async giveUp(services, { requestId }, error) {
     const row = await receivedEvents(services.db).findOne({ _id: requestId });
     if (!row?.waiting) return;
-    try {
-      await reportFailure(await openTurn(services, requestId, row.waiting), error);
-    } finally {
-      await receivedEvents(services.db).updateOne({ _id: requestId }, { $unset: { waiting: true } });
-    }
+    await tellThenClear(
+      openTurn(services, requestId, row.waiting).then((turn) => reportFailure(turn, error)),
+      () => receivedEvents(services.db).updateOne({ _id: requestId }, { $unset: { waiting: true } }),
+    );
   },
 };

@@ -2,7 +2,7 @@ import { CarrelError } from "../errors.ts";
 import { hideSecrets } from "../log.ts";
 import { traceIdOf } from "../monitoring/steps.ts";
 import { secretsOf } from "../settings/settings.ts";
-import { JobCancelled, JobSetAside } from "../storage/job.ts";
+import { isPassingTrouble, JobCancelled, JobSetAside } from "../storage/job.ts";
 import { chatWords } from "../wording/chat.ts";
 import { monitoringWords } from "../wording/monitoring.ts";
 import { DeliveryError } from "./adapter.ts";
@@ -53,4 +53,15 @@ export async function reportFailure(turn: Turn, error: unknown, { envelope, butt
     const cause = refusal.fault === "forbidden" ? explain(refusal, turn.request.id) : failure;
     await outbox.whisper(origin, sender, failureCard(turn, cause), replyHandle);
   }
+}
+
+/** For a job's last word. While an outage keeps the asker from being told, the job's state stays for its next try. */
+export async function tellThenClear(telling: Promise<unknown>, clear: () => Promise<unknown>): Promise<void> {
+  try {
+    await telling;
+  } catch (unsaid) {
+    if (!isPassingTrouble(unsaid)) await clear();
+    throw unsaid;
+  }
+  await clear();
 }

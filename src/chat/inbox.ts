@@ -4,7 +4,7 @@ import { checkedScope } from "../library/membership.ts";
 import { searchAndCount } from "../retrieval/index/library-search.ts";
 import type { Services } from "../services.ts";
 import { barePaperLinks } from "../sources/references.ts";
-import { defineCollection, EXPIRY_INDEX, inDays, insertOnce } from "../storage/collections.ts";
+import { defineCollection, EXPIRY_INDEX, inDays, insertOnce, UNCONFIRMED } from "../storage/collections.ts";
 import { fingerprint } from "../storage/keys.ts";
 import type { Inbox } from "./adapter.ts";
 import { drainJob } from "./drain.ts";
@@ -69,7 +69,7 @@ async function store(services: Services, event: ChatEvent): Promise<void> {
   const counter = await turnCounters(db).findOneAndUpdate(
     { _id: line },
     { $inc: { last: 1 }, $set: { expiresAt } },
-    { upsert: true, returnDocument: "after" },
+    { ...UNCONFIRMED, upsert: true, returnDocument: "after" },
   );
   const messageId = event.kind === "message" || event.kind === "command" ? event.messageId : undefined;
   const row = { _id, line, number: counter?.last ?? 0, channel: channelKey(place), messageId, place, expiresAt };

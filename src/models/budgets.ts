@@ -56,7 +56,7 @@ function refusal(settings: Settings, scope: Spender["scope"], unit: keyof Amount
   const setting = LIMITS[scope][unit];
   const limit = budgetWords.amount(unit, settings[setting] ?? 0, settings.CARREL_CURRENCY);
   // It has no time to retry at, since an operator may raise the cap long before the month ends.
-  if (scope === "installation") return new CarrelError("monthly_cap", budgetWords.monthlyCap(limit, setting));
+  if (scope === "installation") return new CarrelError("budget_monthly_cap", budgetWords.monthlyCap(limit, setting));
   const retryAfterMs = DAY_MS - (Date.now() % DAY_MS);
   const wording = budgetWords.dailyBudget(scope, limit, Math.ceil(retryAfterMs / HOUR_MS));
   return new CarrelError("budget_exceeded", wording, { retryAfterMs });
@@ -128,7 +128,7 @@ export async function reserve(
   const cost = costOf(settings, model, most);
   const inMoney = budgeted.find(({ scope }) => budgetOf(settings, scope).cost !== undefined);
   if (inMoney && cost === undefined)
-    throw new CarrelError("price_unknown", budgetWords.priceUnknown(model, LIMITS[inMoney.scope].cost));
+    throw new CarrelError("budget_price_unknown", budgetWords.priceUnknown(model, LIMITS[inMoney.scope].cost));
 
   const hold = { id: randomId(), tokens: most.inputTokens + most.outputTokens, cost: cost ?? 0 };
   const until = () => new Date(Date.now() + 2 * settings.CARREL_LEASE_MS);

@@ -29,7 +29,7 @@ export interface ChatModel {
   contextTokens(): Promise<number>;
   /**
    * Throws a `CarrelError`: model_unavailable (temporary), model_quota, model_auth, model_not_found,
-   * model_context, model_rejected, budget_exceeded, monthly_cap or price_unknown; or a `ModelReplyError`:
+   * model_context, model_rejected, budget_exceeded, budget_monthly_cap or budget_price_unknown; or a `ModelReplyError`:
    * model_refused, model_cut_off or model_malformed.
    */
   ask<Reply>(call: ModelCall<Reply>): Promise<Reply>;

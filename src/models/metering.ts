@@ -12,7 +12,12 @@ export async function charge(
   facts: StepFacts,
   used: Tokens & Pick<Usage, "requestId" | "purpose" | "estimated">,
 ): Promise<void> {
-  const cost = await reservation.settle({ ...used, traceId: traceIdOf(serving()?.requestId ?? used.requestId) });
+  const traceId = traceIdOf(serving()?.requestId ?? used.requestId);
+  // Failing here would lose a reply that has been paid for, and the job's retry would pay again.
+  const cost = await reservation.settle({ ...used, traceId }).catch((err: unknown) => {
+    serving()?.log.warn({ err, recovery: "keep the reply" }, "a model call may not have been counted");
+    return undefined;
+  });
   Object.assign(facts, { inputTokens: used.inputTokens, outputTokens: used.outputTokens, cost });
 }
 

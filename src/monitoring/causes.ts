@@ -79,10 +79,10 @@ function serviceCause({ fields: { err, errorKind } }: LogLine, settings: Setting
     case "embedding_unavailable":
       if (said.includes("(model_quota)")) return daily("embedding quota", alertWords.embeddingQuota);
       return said.includes("(model_auth)") ? daily("embedding key", alertWords.embeddingKey) : undefined;
-    case "price_unknown":
+    case "budget_price_unknown":
       return daily("no price", alertWords.priceUnknown(said.split(" ")[0] ?? ""));
     // A cap that is raised and then reached again is news again.
-    case "monthly_cap":
+    case "budget_monthly_cap":
       return { name: `cap ${caps}`, span: "month", wording: alertWords.capReached(/CARREL_\w+/.exec(said)?.[0] ?? "") };
     case "source_rate_limited":
     case "source_unavailable":

@@ -40,7 +40,7 @@ export async function readTrace(db: Db, requestId: string): Promise<Trace> {
 }
 
 export function idsStartingWith(db: Db, start: string): Promise<string[]> {
-  return stepBatches(db).distinct("requestId", { requestId: new RegExp(`^${RegExp.escape(start)}`) });
+  return stepBatches(db).distinct("requestId", { requestId: { $gte: start, $lt: `${start}\uffff` } });
 }
 
 /** Newest first, without the talk that Carrel only overheard. */

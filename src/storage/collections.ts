@@ -18,6 +18,12 @@ export function defineCollection<Row extends Document>(
 /** Removes a row once the date in its `expiresAt` has passed. */
 export const EXPIRY_INDEX: IndexDescription = { key: { expiresAt: 1 }, expireAfterSeconds: 0 };
 
+/**
+ * For bookkeeping that is safe to lose in a failover, as the work is then only done again. It waits for neither the
+ * journal nor other members, and the next ordinary write makes it as durable as that one.
+ */
+export const UNCONFIRMED = { writeConcern: { w: 1 } };
+
 export const DAY_MS = 86_400_000;
 export const inDays = (days: number): Date => new Date(Date.now() + days * DAY_MS);
 

@@ -12,6 +12,8 @@ interface Places {
   free: number;
   /** Agenda locks all that it can before it starts any, so it is stopped after each job. */
   hasJustClaimed?: boolean;
+  /** Tries made at once would all fight over the first row. */
+  isClaiming?: boolean;
   wasRefused?: boolean;
 }
 
@@ -70,18 +72,16 @@ export function tuneClaims(db: Db, { repository }: MongoBackend, worker: Worker)
       setImmediate(() => worker.wake(name));
       return undefined;
     }
-    places.wasRefused = places.free === 0;
-    if (places.wasRefused) return undefined;
-    places.free--;
-    let job: Awaited<ReturnType<typeof claim>>;
-    try {
-      job = await claim(name, lockDeadline);
-    } finally {
-      if (!job) places.free++;
-    }
-    // Whoever found no place meanwhile may have come for a job that this try was too early to see.
+    places.wasRefused = places.isClaiming;
+    if (places.isClaiming || places.free === 0) return undefined;
+    places.isClaiming = true;
+    const job = await claim(name, lockDeadline).finally(() => {
+      places.isClaiming = false;
+    });
+    // Whoever was refused meanwhile may have come for a job that this try was too early to see.
     if (!job && places.wasRefused) setImmediate(() => worker.wake(name));
     if (!job) return undefined;
+    places.free--;
     places.hasJustClaimed = true;
     return { ...job, nextRunAt: null, lockedAt: AGELESS, data: job.lockedAt };
   };

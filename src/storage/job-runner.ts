@@ -1,7 +1,7 @@
 import type { Db, ObjectId } from "mongodb";
 import type { Logger } from "pino";
 import type { Settings } from "../settings/settings.ts";
-import { inDays } from "./collections.ts";
+import { inDays, UNCONFIRMED } from "./collections.ts";
 import { throughFailover } from "./failover.ts";
 import {
   isPassingTrouble,
@@ -35,8 +35,7 @@ const heldBy = ({ _id, starts }: JobRow) => ({ _id, starts, lockedAt: { $ne: nul
 /** Renews the job's lock, and notices a cancellation or a takeover. Returns the way to stop. */
 function keepAlive({ db, settings }: RunnerContext, row: JobRow, abort: AbortController): () => void {
   async function beat(): Promise<void> {
-    // It does not wait for other members: a lagging one must not cost a healthy process its work.
-    const options = { projection: { cancelled: 1 }, writeConcern: { w: 1 } };
+    const options = { projection: { cancelled: 1 }, ...UNCONFIRMED };
     const now = await jobRows(db).findOneAndUpdate(heldBy(row), { $set: { lockedAt: new Date() } }, options);
     if (!timer) return;
     if (!now) abort.abort(new LeaseLostError(row.key));
@@ -116,7 +115,7 @@ async function release({ db }: RunnerContext, row: JobRow, { againInMs, failed }
           $set: { lockedAt: null, nextRunAt: new Date(Date.now() + againInMs) },
           $inc: { stops: 1, failures: failed ? 1 : 0 },
         };
-  const { matchedCount } = await throughFailover(() => jobRows(db).updateOne(heldBy(row), update));
+  const { matchedCount } = await throughFailover(() => jobRows(db).updateOne(heldBy(row), update, UNCONFIRMED));
   // It was taken over, but its process did not die.
   if (matchedCount === 0)
     await jobRows(db).updateOne({ _id: row._id, starts: { $gt: row.starts } }, { $inc: { stops: 1 } });
@@ -138,7 +137,7 @@ export async function runJob<Context extends RunnerContext>(
   const { db, log } = context;
   try {
     const update = { $inc: { starts: 1 }, $set: { lockedAt: new Date(), nextRunAt: null } };
-    const row = await jobRows(db).findOneAndUpdate(lock, update, { returnDocument: "after" });
+    const row = await jobRows(db).findOneAndUpdate(lock, update, { ...UNCONFIRMED, returnDocument: "after" });
     if (!row) return undefined;
     if (!row.open) return void (await release(context, row, {}));
     const startedAt = performance.now();

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Db } from "mongodb";
-import { DAY_MS, defineCollection, EXPIRY_INDEX } from "./collections.ts";
+import { DAY_MS, defineCollection, EXPIRY_INDEX, UNCONFIRMED } from "./collections.ts";
 import { randomId } from "./keys.ts";
 
 const leases = defineCollection<{ _id: string; holder: string; until: Date; expiresAt: Date }>("leases", [
@@ -29,6 +29,7 @@ async function claim(db: Db, key: string, holder: string, leaseMs: number): Prom
     expiresAt: { $add: ["$$NOW", DAY_MS] },
   };
   const row = await leases(db).findOneAndUpdate({ _id: key }, [{ $set: update }], {
+    ...UNCONFIRMED,
     upsert: true,
     returnDocument: "after",
   });
@@ -50,7 +51,7 @@ async function hold<Result>(
   const lost = new AbortController();
   const renew = async (): Promise<void> => {
     const until = { $add: ["$$NOW", leaseMs] };
-    const { matchedCount } = await leases(db).updateOne({ _id: key, holder }, [{ $set: { until } }]);
+    const { matchedCount } = await leases(db).updateOne({ _id: key, holder }, [{ $set: { until } }], UNCONFIRMED);
     if (matchedCount === 0) lost.abort(new LeaseLostError(key));
   };
   // A renewal that cannot reach the database is tried again at the next tick.
@@ -59,7 +60,7 @@ async function hold<Result>(
     return await work({ fence: holder, signal: signal ? AbortSignal.any([signal, lost.signal]) : lost.signal });
   } finally {
     clearInterval(timer);
-    await leases(db).deleteOne({ _id: key, holder });
+    await leases(db).deleteOne({ _id: key, holder }, UNCONFIRMED);
   }
 }
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Db } from "mongodb";
-import { DAY_MS, defineCollection, EXPIRY_INDEX } from "./collections.ts";
+import { DAY_MS, defineCollection, EXPIRY_INDEX, UNCONFIRMED } from "./collections.ts";
 
 export interface Rate {
   key: string;
@@ -21,6 +21,7 @@ async function book(db: Db, { key, intervalMs, burst }: Rate, onlyIfFree: boolea
   const next = { $add: [booked, intervalMs] };
   const freeAt = onlyIfFree ? { $cond: [{ $gt: [waitMs, 0] }, booked, next] } : next;
   const bucket = await buckets(db).findOneAndUpdate({ _id: key }, [{ $set: { waitMs, freeAt, expiresAt } }], {
+    ...UNCONFIRMED,
     upsert: true,
     returnDocument: "after",
   });

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { MongoBackend, MongoChangeStreamNotificationChannel } from "@agendajs/mongo-backend";
 import { Agenda, type Job as AgendaJob, toJobId } from "agenda";
 import { type Db, ObjectId } from "mongodb";
-import { inDays, insertOnce } from "./collections.ts";
+import { inDays, insertOnce, UNCONFIRMED } from "./collections.ts";
 import { JOBS_COLLECTION, type Job, JobCancelled, jobRows, PRIORITY } from "./job.ts";
 import { tuneClaims } from "./job-claims.ts";
 import { type RunnerContext, runJob } from "./job-runner.ts";
@@ -89,7 +89,7 @@ export class Queue<Context extends RunnerContext> {
     const asker = tags.map((tag) => /^asker:[^@]+@/.exec(tag)?.[0]).find(Boolean);
     if (!asker) return 0;
     return jobRows(this.#db).countDocuments(
-      { open: true, name, tags: new RegExp(`^${RegExp.escape(asker)}`) },
+      { open: true, name, tags: { $elemMatch: { $gte: asker, $lt: `${asker}\uffff` } } },
       { hint: { tags: 1 } },
     );
   }
@@ -154,7 +154,8 @@ export class Queue<Context extends RunnerContext> {
     // Only new jobs are announced. Otherwise each lock and heartbeat would make every process look for work.
     const channel = new WakeChannel({ db: this.#db, collection: JOBS_COLLECTION, fullDocument: false });
     const sort = { priority: "desc", nextRunAt: "asc" } as const;
-    const backend = new MongoBackend({ mongo: this.#db, collection: JOBS_COLLECTION, ensureIndex: false, sort });
+    const mongo = this.#db.client.db(this.#db.databaseName, UNCONFIRMED);
+    const backend = new MongoBackend({ mongo, collection: JOBS_COLLECTION, ensureIndex: false, sort });
     const places = new Map(jobs.map((job) => [`${this.lane}/${job.name}`, job.concurrency(context)]));
     const wake = (name: string): void => channel.wake(name);
     const freePlace = tuneClaims(this.#db, backend, { places, wake, isStopping: () => this.#isStopping });

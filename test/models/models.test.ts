@@ -222,8 +222,8 @@ test.each([
   ["CARREL_DAILY_COST", 0.6, "budget_exceeded", () => ({ personId: "u" })],
   ["CARREL_CHANNEL_DAILY_TOKENS", 600, "budget_exceeded", (n) => ({ personId: `u${n}`, channel: "c" })],
   ["CARREL_CHANNEL_DAILY_COST", 0.6, "budget_exceeded", (n) => ({ personId: `u${n}`, channel: "c" })],
-  ["CARREL_MONTHLY_TOKENS", 600, "monthly_cap", (n) => ({ personId: `u${n}`, channel: `c${n}` })],
-  ["CARREL_MONTHLY_COST", 0.6, "monthly_cap", (n) => ({ personId: `u${n}`, channel: `c${n}` })],
+  ["CARREL_MONTHLY_TOKENS", 600, "budget_monthly_cap", (n) => ({ personId: `u${n}`, channel: `c${n}` })],
+  ["CARREL_MONTHLY_COST", 0.6, "budget_monthly_cap", (n) => ({ personId: `u${n}`, channel: `c${n}` })],
 ])("two processes' calls in parallel use %s up, and never pass it", async (setting, limit, code, payer) => {
   const env = { [setting]: String(limit), CARREL_PRICES: "gpt-4o-mini=1000", CARREL_LEASE_MS: "600000" };
   const { db, models, start } = await setUp({ reply: () => ({ answer: "x".repeat(360) }), latencyMs: 20 }, env);

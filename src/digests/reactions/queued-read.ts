@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { notice, paragraph, type Span } from "../../chat/cards.ts";
 import { conversationKey, type Place } from "../../chat/events.ts";
-import { reportFailure } from "../../chat/failure.ts";
+import { reportFailure, tellThenClear } from "../../chat/failure.ts";
 import { type Request, Turn } from "../../chat/turn.ts";
 import type { Action } from "../../commands/command.ts";
 import { hold } from "../../library/holdings.ts";
@@ -148,11 +148,13 @@ export const queuedReadJob: Job<Services, { itemId: string; request: Request }> 
     const unfinished = { _id: itemId, "read.id": request.id, "read.state": { $ne: "done" } };
     const item = await items(db).findOne(unfinished);
     if (!item) return;
-    await items(db).updateOne(unfinished, { $unset: { read: true } });
     const askers = await askersOf(db, itemId);
     const turn = turnFor(services, request, item, askers);
     const again = await turn.button({ label: chatWords.tryAgain, action: retryReadAction, data: { itemId } });
-    await reportFailure(turn, error, { envelope: turn.envelope({ label: "card" }), buttons: [again] });
+    const failure = { envelope: turn.envelope({ label: "card" }), buttons: [again] };
+    await tellThenClear(reportFailure(turn, error, failure), () =>
+      items(db).updateOne(unfinished, { $unset: { read: true } }),
+    );
     await showTally(services, itemId);
     if (item.place.direct || askers.length === 0) return;
     const blocks = [paragraph(...mentionsOf(askers), turn.say(deliveryWords.readFailed))];

@@ -1,6 +1,6 @@
 import { notice } from "../../chat/cards.ts";
 import { channelKey } from "../../chat/events.ts";
-import { reportFailure } from "../../chat/failure.ts";
+import { reportFailure, tellThenClear } from "../../chat/failure.ts";
 import { type Request, Turn } from "../../chat/turn.ts";
 import type { Action } from "../../commands/command.ts";
 import { CarrelError } from "../../errors.ts";
@@ -164,14 +164,16 @@ export const screenJob: Job<Services, Order> = {
   async giveUp(services, { request, runId }, error) {
     const turn = new Turn(services, request);
     const stopped = { $set: { status: "stopped" }, $unset: { worker: true } } as const;
-    const run = await runs(services.db).findOneAndUpdate({ _id: runId, worker: request.id }, stopped);
+    const ours = { _id: runId, worker: request.id };
+    const run = await runs(services.db).findOne(ours);
     const words = run ? progressWords.interrupted(turn.commandLine("screen"), run.name) : progressWords.relieved;
     // Where Carrel cannot post, the report below finds another way.
     await services.outbox.show(progressEnvelope(turn), notice(turn.say(words))).catch(() => {});
     if (!run) return;
     const again = { label: chatWords.tryAgain, action: resumeAction, data: { runId }, onlyFor: request.personId };
     const buttons = [await turn.button({ ...again, onceIn: `${request.id} ${runId}` })];
-    await reportFailure(turn, error, { envelope: turn.envelope({ label: "screen failure" }), buttons });
+    const telling = reportFailure(turn, error, { envelope: turn.envelope({ label: "screen failure" }), buttons });
+    await tellThenClear(telling, () => runs(services.db).updateOne(ours, stopped));
   },
 };
 
