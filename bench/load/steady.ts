@@ -3,7 +3,7 @@ import { median, percentile } from "../support/figures.ts";
 import { coresBetween } from "./processes.ts";
 
 const EVENTS_A_SECOND = 50;
-const EVENTS_A_PDF = 250;
+const EVENTS_A_PDF = 750;
 /** All of these are stored before they are acknowledged. Talk at the top of a channel, which is not, is left out. */
 const MIX = Object.entries({ talk: 9, reaction: 7, command: 3, question: 1 }).flatMap(([kind, share]) =>
   Array(share).fill(kind),

@@ -1,10 +1,10 @@
-import type { Db } from "mongodb";
+import { type Db, Timestamp } from "mongodb";
 import { commandIn } from "../commands/recognise.ts";
 import { checkedScope } from "../library/membership.ts";
 import { searchAndCount } from "../retrieval/index/library-search.ts";
 import type { Services } from "../services.ts";
 import { barePaperLinks } from "../sources/references.ts";
-import { defineCollection, EXPIRY_INDEX, inDays, insertOnce, UNCONFIRMED } from "../storage/collections.ts";
+import { inDays, insertOnce } from "../storage/collections.ts";
 import { fingerprint } from "../storage/keys.ts";
 import type { Inbox } from "./adapter.ts";
 import { drainJob } from "./drain.ts";
@@ -17,9 +17,8 @@ import { suggestPapers } from "./suggestions.ts";
 /** Long enough to drop any redelivery, and to follow a reply to someone's earlier message. */
 const REMEMBERED_DAYS = 30;
 
-export const turnCounters = defineCollection<{ _id: string; last: number; expiresAt: Date }>("turnCounters", [
-  EXPIRY_INDEX,
-]);
+/** The server puts its own clock in place of an empty timestamp, which numbers the events of all gateways. */
+const NEXT_NUMBER = new Timestamp(0n);
 
 /** The id under which an event is logged, and by which its posts and jobs are keyed. */
 export const requestIdOf = (event: ChatEvent): string => fingerprint(event.place.platform, event.id);
@@ -56,7 +55,15 @@ async function store(services: Services, event: ChatEvent): Promise<void> {
   const { place } = arrival;
   const secret = await asSecret(services, arrival);
   if (secret) {
-    const trace = { _id, line: _id, number: 0, channel: channelKey(place), place, unfinishedTries: 0, expiresAt };
+    const trace = {
+      _id,
+      line: _id,
+      number: NEXT_NUMBER,
+      channel: channelKey(place),
+      place,
+      unfinishedTries: 0,
+      expiresAt,
+    };
     if (!(await insertOnce(receivedEvents(db).insertOne(trace)))) return;
     const handled = handleSecret(services, _id, secret);
     return queue.countWhile(
@@ -66,13 +73,8 @@ async function store(services: Services, event: ChatEvent): Promise<void> {
   }
   const isUrgent = commandIn(registry, arrival)?.command?.urgent;
   const line = `${queue.lane} ${isUrgent ? _id : conversationKey(arrival.place)}`;
-  const counter = await turnCounters(db).findOneAndUpdate(
-    { _id: line },
-    { $inc: { last: 1 }, $set: { expiresAt } },
-    { ...UNCONFIRMED, upsert: true, returnDocument: "after" },
-  );
   const messageId = event.kind === "message" || event.kind === "command" ? event.messageId : undefined;
-  const row = { _id, line, number: counter?.last ?? 0, channel: channelKey(place), messageId, place, expiresAt };
+  const row = { _id, line, number: NEXT_NUMBER, channel: channelKey(place), messageId, place, expiresAt };
   const isNew = await insertOnce(receivedEvents(db).insertOne({ ...row, waiting: arrival, unfinishedTries: 0 }));
   // Also for a repeat: the first delivery may have been stored by a process that died before this line.
   await queue.enqueue(drainJob, { requestId: _id }, { key: _id, tags: [`request:${_id}`] });

@@ -1,3 +1,4 @@
+import type { Timestamp } from "mongodb";
 import { defineCollection, EXPIRY_INDEX } from "../storage/collections.ts";
 import type { ChatEvent, Place } from "./events.ts";
 
@@ -16,7 +17,7 @@ export interface Received {
   _id: string;
   /** Events in one line are handled one at a time, by `number`. */
   line: string;
-  number: number;
+  number: Timestamp;
   channel: string;
   messageId?: string;
   place: Place;

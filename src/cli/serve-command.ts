@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { constants, getPriority, setPriority } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Command, Option } from "commander";
 import { settings } from "./environment.ts";
@@ -9,6 +10,8 @@ const STOP_SIGNALS = ["SIGINT", "SIGTERM", ...(process.platform === "win32" ? ["
 const START_GRACE_MS = 3000;
 
 async function serveUntilStopped({ role }: { role: Role }): Promise<void> {
+  // On a shared machine the gateway goes first, as platforms wait only three seconds for it.
+  if (role === "worker") setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
   const [{ serve }, { createLog }, loaded] = await Promise.all([import("./serve.ts"), import("../log.ts"), settings()]);
   // The handlers stay, because the launcher passes on a signal that the terminal has already sent.
   for (const signal of STOP_SIGNALS) process.on(signal, () => {});

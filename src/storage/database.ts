@@ -21,10 +21,14 @@ function databaseName(uri: string): string {
 /** The server lists connections by this name, so it tells one process, and its database, from another. */
 const appPrefix = (name: string): string => `carrel ${name} `;
 
+/** With the driver's 100, a busy server spends its time switching threads, and a few workers fill Atlas's free tier. */
+const CONNECTIONS = 12;
+
 async function connect(uri: string): Promise<MongoClient> {
   try {
     return await MongoClient.connect(uri, {
       appName: appPrefix(databaseName(uri)) + randomId(),
+      ...(!/[?&]maxPoolSize=/i.test(uri) && { maxPoolSize: CONNECTIONS }),
       ignoreUndefined: true,
       serverSelectionTimeoutMS: 15_000,
     });

@@ -1,6 +1,8 @@
 import type { MongoBackend } from "@agendajs/mongo-backend";
+import { toJobId } from "agenda";
 import { type Db, ObjectId } from "mongodb";
-import { jobRows } from "./job.ts";
+import { UNCONFIRMED } from "./collections.ts";
+import { CLAIM_INDEX, type JobRow, jobRows } from "./job.ts";
 
 /**
  * Agenda drops a job whose lock it thinks is old, and never frees that job's place, so a slow database would leave a
@@ -27,16 +29,15 @@ export interface Worker {
 
 /** Changes how Agenda locks jobs, to suit many names and many processes. Returns the way to free a job's place. */
 export function tuneClaims(db: Db, { repository }: MongoBackend, worker: Worker): (name: string) => void {
-  const lockNext = repository.getNextJobToRun.bind(repository);
   const all = new Map<string, Places>([...worker.places].map(([name, free]) => [name, { free }]));
   let batch: { names: Set<string>; due: Promise<string[]> } | undefined;
 
   async function namesDue(names: Set<string>, lockDeadline: Date): Promise<string[]> {
-    await new Promise(setImmediate);
+    await Promise.resolve();
     batch = undefined;
-    if (names.size <= 2) return [...names];
+    if (names.size === 1) return [...names];
     const $or = [{ nextRunAt: { $lte: new Date() } }, { lockedAt: { $lte: lockDeadline } }];
-    return jobRows(db).distinct("name", { name: { $in: [...names] }, $or });
+    return jobRows(db).distinct("name", { name: { $in: [...names] }, open: true, $or });
   }
 
   /** At each poll Agenda tries every name, which on an idle server is dozens of writes. They share one read. */
@@ -46,30 +47,36 @@ export function tuneClaims(db: Db, { repository }: MongoBackend, worker: Worker)
     return (await batch.due).includes(name);
   }
 
-  async function claim(name: string, lockDeadline: Date) {
-    if (!(await mayBeDue(name, lockDeadline)) || worker.isStopping()) return undefined;
-    // Agenda would also lock what falls due before its next poll, and waiting jobs would then fill its places.
-    const job = await lockNext(name, new Date(), lockDeadline, undefined, undefined);
-    if (!job || !worker.isStopping()) return job;
-    await repository.unlockJobs([String(job._id)]);
-    return undefined;
+  async function handBack(ids: ObjectId[]): Promise<void> {
+    const free = { $set: { lockedAt: null, nextRunAt: new Date() }, $inc: { stops: 1 } };
+    await jobRows(db).updateMany({ _id: { $in: ids }, lockedAt: { $ne: null } }, free);
+  }
+
+  /** Agenda's own would not count the start, and would fill its places with jobs that are not yet due. */
+  async function claim(name: string, lockDeadline: Date): Promise<JobRow | null> {
+    if (!(await mayBeDue(name, lockDeadline)) || worker.isStopping()) return null;
+    const now = new Date();
+    const row = await jobRows(db).findOneAndUpdate(
+      { name, open: true, $or: [{ lockedAt: null, nextRunAt: { $lte: now } }, { lockedAt: { $lte: lockDeadline } }] },
+      { $set: { lockedAt: now, nextRunAt: null }, $inc: { starts: 1 } },
+      { ...UNCONFIRMED, sort: { priority: -1, nextRunAt: 1 }, hint: CLAIM_INDEX, returnDocument: "after" },
+    );
+    if (!row || !worker.isStopping()) return row;
+    await handBack([row._id]);
+    return null;
   }
 
   // Agenda's own writes are not fenced: one from a process that has lost the job would undo the new holder's.
   repository.saveJobState = async () => {};
 
-  // A job that was taken over has no next run, so with Agenda's own unlocking it would never be found again.
-  repository.unlockJobs = async (ids) => {
-    const free = { lockedAt: null, nextRunAt: { $ifNull: ["$nextRunAt", new Date()] } };
-    await jobRows(db).updateMany({ _id: { $in: ids.map((id) => new ObjectId(String(id))) } }, [{ $set: free }]);
-  };
+  repository.unlockJobs = (ids) => handBack(ids.map((id) => new ObjectId(String(id))));
 
   repository.getNextJobToRun = async (name, _nextScanAt, lockDeadline) => {
     const places = all.get(name);
     if (!places) return undefined;
     if (places.hasJustClaimed) {
       places.hasJustClaimed = false;
-      setImmediate(() => worker.wake(name));
+      queueMicrotask(() => worker.wake(name));
       return undefined;
     }
     places.wasRefused = places.isClaiming;
@@ -83,12 +90,12 @@ export function tuneClaims(db: Db, { repository }: MongoBackend, worker: Worker)
     if (!job) return undefined;
     places.free--;
     places.hasJustClaimed = true;
-    return { ...job, nextRunAt: null, lockedAt: AGELESS, data: job.lockedAt };
+    const { _id, type, priority } = job;
+    return { _id: toJobId(String(_id)), name, type, priority, nextRunAt: null, lockedAt: AGELESS, data: job };
   };
 
   return (name) => {
     const places = all.get(name);
-    if (places) places.free++;
-    setImmediate(() => worker.wake(name));
+    if (places && places.free++ === 0) setImmediate(() => worker.wake(name));
   };
 }

@@ -1,4 +1,4 @@
-import type { Db, ObjectId } from "mongodb";
+import type { Db } from "mongodb";
 import type { Logger } from "pino";
 import type { Settings } from "../settings/settings.ts";
 import { inDays, UNCONFIRMED } from "./collections.ts";
@@ -122,8 +122,8 @@ async function release({ db }: RunnerContext, row: JobRow, { againInMs, failed }
 }
 
 export interface Run {
-  /** The row as this process locked it. */
-  lock: { _id: ObjectId; lockedAt: Date };
+  /** As this process has locked it. */
+  row: JobRow;
   abort: AbortController;
   quarantine: Quarantine;
 }
@@ -132,14 +132,10 @@ export interface Run {
 export async function runJob<Context extends RunnerContext>(
   context: Context,
   job: Job<Context, unknown>,
-  { lock, abort, quarantine }: Run,
+  { row, abort, quarantine }: Run,
 ): Promise<number | undefined> {
-  const { db, log } = context;
+  const { log } = context;
   try {
-    const update = { $inc: { starts: 1 }, $set: { lockedAt: new Date(), nextRunAt: null } };
-    const row = await jobRows(db).findOneAndUpdate(lock, update, { ...UNCONFIRMED, returnDocument: "after" });
-    if (!row) return undefined;
-    if (!row.open) return void (await release(context, row, {}));
     const startedAt = performance.now();
     const stopBeating = keepAlive(context, row, abort);
     const outcome = await attempt(context, job, row, abort.signal, quarantine).finally(stopBeating);

@@ -55,11 +55,12 @@ export interface JobRow {
 }
 
 export const JOBS_COLLECTION = "jobs";
+/** It holds open jobs alone, so that finding work costs the same however many have ended. */
+export const CLAIM_INDEX = "openInOrder";
 
 export const jobRows = defineCollection<JobRow>(JOBS_COLLECTION, [
   { key: { key: 1 }, unique: true },
-  { key: { name: 1, priority: -1, nextRunAt: 1, lockedAt: 1 } },
-  { key: { name: 1, lockedAt: 1 } },
+  { name: CLAIM_INDEX, key: { name: 1, priority: -1, nextRunAt: 1 }, partialFilterExpression: { open: true } },
   { key: { tags: 1 }, partialFilterExpression: { open: true } },
   EXPIRY_INDEX,
 ]);

@@ -3,8 +3,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { MongoBackend, MongoChangeStreamNotificationChannel } from "@agendajs/mongo-backend";
 import { Agenda, type Job as AgendaJob, toJobId } from "agenda";
 import { type Db, ObjectId } from "mongodb";
-import { inDays, insertOnce, UNCONFIRMED } from "./collections.ts";
-import { JOBS_COLLECTION, type Job, JobCancelled, jobRows, PRIORITY } from "./job.ts";
+import { inDays, insertOnce } from "./collections.ts";
+import { JOBS_COLLECTION, type Job, JobCancelled, type JobRow, jobRows, PRIORITY } from "./job.ts";
 import { tuneClaims } from "./job-claims.ts";
 import { type RunnerContext, runJob } from "./job-runner.ts";
 import { Quarantine } from "./quarantine.ts";
@@ -152,10 +152,10 @@ export class Queue<Context extends RunnerContext> {
   async work(context: Context, jobs: Job<Context, never>[]): Promise<void> {
     const leaseMs = context.settings.CARREL_LEASE_MS;
     // Only new jobs are announced. Otherwise each lock and heartbeat would make every process look for work.
-    const channel = new WakeChannel({ db: this.#db, collection: JOBS_COLLECTION, fullDocument: false });
-    const sort = { priority: "desc", nextRunAt: "asc" } as const;
-    const mongo = this.#db.client.db(this.#db.databaseName, UNCONFIRMED);
-    const backend = new MongoBackend({ mongo, collection: JOBS_COLLECTION, ensureIndex: false, sort });
+    const newJobs = [{ $match: { operationType: "insert" } }, { $unset: "fullDocument.payload" }];
+    const jobsOnly = { watch: (_all: unknown, options: object) => jobRows(this.#db).watch(newJobs, options) };
+    const channel = new WakeChannel({ db: { collection: () => jobsOnly } as unknown as Db, fullDocument: false });
+    const backend = new MongoBackend({ mongo: this.#db, collection: JOBS_COLLECTION, ensureIndex: false });
     const places = new Map(jobs.map((job) => [`${this.lane}/${job.name}`, job.concurrency(context)]));
     const wake = (name: string): void => channel.wake(name);
     const freePlace = tuneClaims(this.#db, backend, { places, wake, isStopping: () => this.#isStopping });
@@ -177,14 +177,13 @@ export class Queue<Context extends RunnerContext> {
     channel.on("error", warn);
     for (const job of jobs) {
       const name = `${this.lane}/${job.name}`;
-      const processor = async ({ attrs }: AgendaJob<Date>): Promise<void> => {
-        const lock = { _id: new ObjectId(String(attrs._id)), lockedAt: attrs.data };
+      const processor = async ({ attrs: { data: row } }: AgendaJob<JobRow>): Promise<void> => {
         const abort = new AbortController();
-        this.#running.set(abort, lock._id);
-        const againInMs = await afresh(runJob, context, job, { lock, abort, quarantine });
+        this.#running.set(abort, row._id);
+        const againInMs = await afresh(runJob, context, job, { row, abort, quarantine });
         this.#running.delete(abort);
         freePlace(name);
-        if (againInMs) channel.wake(name, new Date(Date.now() + againInMs));
+        if (againInMs !== undefined) channel.wake(name, new Date(Date.now() + againInMs));
       };
       agenda.define(name, processor, { concurrency: places.get(name), lockLifetime: leaseMs });
     }

@@ -2,7 +2,6 @@ import type { Db } from "mongodb";
 import { allowances, strangersTold } from "../../chat/access.ts";
 import { intents } from "../../chat/buttons.ts";
 import { conversations } from "../../chat/conversations.ts";
-import { turnCounters } from "../../chat/inbox.ts";
 import { posts } from "../../chat/outbox.ts";
 import { receivedEvents } from "../../chat/received.ts";
 import { linkCodes } from "../../commands/link.ts";
@@ -36,7 +35,6 @@ export async function eraseDirectChats(db: Db, { personIds, directChannels }: Fo
   await posts(db).deleteMany({ channel });
   await intents(db).deleteMany({ channel });
   await conversations(db).deleteMany({ _id: new RegExp(`^${conversation}`) });
-  await turnCounters(db).deleteMany({ _id: new RegExp(` ${conversation}`) });
   // An event's id stays until it expires, so that a late redelivery is still dropped.
   await receivedEvents(db).updateMany(
     { channel, waiting: { $exists: false } },
