@@ -15,7 +15,7 @@ import { injectFaults } from "./chaos/faults.ts";
 import { wreakHavoc } from "./chaos/havoc.ts";
 import { visit } from "./chaos/person.ts";
 import { startPlatforms } from "./chaos/platforms.ts";
-import { isExplanation, isSetAside, judge } from "./chaos/verdict.ts";
+import { isExplanation, isInternalError, isSetAside, judge } from "./chaos/verdict.ts";
 import { chance } from "./fleet/chance.ts";
 import { startReplicaSet } from "./fleet/replica-set.ts";
 import { superviseServer } from "./fleet/server.ts";
@@ -30,6 +30,8 @@ const WAITS = {
   DISCORD_TIMEOUT_MS: "4000",
   TELEGRAM_TIMEOUT_MS: "4000",
 };
+/** Of all requests. Explaining everything away would keep the promise too. */
+const LEAST_RESULTS = 0.75;
 const PATIENCE_MS = 120_000;
 
 const countBy = (items) => Object.fromEntries([...Map.groupBy(items, String)].map(([key, all]) => [key, all.length]));
@@ -77,6 +79,7 @@ function figuresOf(visits) {
     avoidableDuplicates: all("duplicates").filter((line) => !line.startsWith("telegram")),
   };
   const messages = visits.flatMap(({ seen }) => seen());
+  broken.internalErrors = messages.filter(isInternalError).map(({ channel, text }) => `in ${channel}: ${text}`);
   const figures = {
     acknowledged: countBy(requests.filter((one) => one.wasAcknowledged()).map(({ name }) => name)),
     unacknowledged: countBy(
@@ -86,6 +89,7 @@ function figuresOf(visits) {
         ),
       ),
     ),
+    resultsByPlatform: countBy(tallies.flatMap(({ platform, results }) => Array(results).fill(platform))),
     results: tallies.reduce((sum, { results }) => sum + results, 0),
     explanations: tallies.reduce((sum, { explanations }) => sum + explanations, 0),
     explanationsShown: countBy(messages.filter(isExplanation).map(({ text }) => text.split(/[.,] /)[0])),
@@ -155,6 +159,11 @@ export default async function chaos({ args }) {
     if (unaskedExits + uncleanDrains > 0) faults.push(`${name} crashed ${unaskedExits + uncleanDrains} times`);
   }
   if (poisons.some(({ tries, setAside }) => tries > 3 || !setAside)) faults.push("a poisonous job was not set aside");
+  if (figures.results < LEAST_RESULTS * wanted || Object.keys(figures.resultsByPlatform).length < platforms.length)
+    faults.push("too few requests ended in a result");
+  // Telegram can repeat only a post whose answer was lost, or that was under way when its worker was killed.
+  const mostRepeats = (weather.faults.lostAnswer ?? 0) + (harms["kill a worker"] ?? 0) + poison.length;
+  if (figures.duplicates.telegram > 2 * mostRepeats) faults.push("Telegram got more duplicates than faults explain");
   const closings = await Promise.allSettled([...standIns, papers].map((standIn) => standIn.close()));
   faults.push(...closings.flatMap(({ reason }) => reason?.message ?? []));
   await database.stop();

@@ -3,6 +3,7 @@ const EXPLANATION =
 const UNDER_WAY = /^(Reading|Writing notes|Looking|Exporting).*…$/;
 
 export const isExplanation = ({ text }) => EXPLANATION.test(text);
+export const isInternalError = ({ text }) => text.startsWith("Something went wrong");
 export const isSetAside = ({ text }) => text.startsWith("Carrel stopped three times");
 
 const contentOf = ({ text, files, thread }) => JSON.stringify([text, files.map(({ name }) => name), thread]);

@@ -4,10 +4,12 @@ import { coresBetween } from "./processes.ts";
 
 const EVENTS_A_SECOND = 50;
 const EVENTS_A_PDF = 750;
-/** All of these are stored before they are acknowledged. Talk at the top of a channel, which is not, is left out. */
+/** Reactions to people's own messages are only looked up. The rest are stored before they are acknowledged. */
 const MIX = Object.entries({ talk: 9, reaction: 7, command: 3, question: 1 }).flatMap(([kind, share]) =>
   Array(share).fill(kind),
 );
+/** The last quarter against the second, as the first is spent warming up. */
+const FLAT = 1.1;
 const LAST_ANSWERS_MS = 60_000;
 
 const spread = (values) => ({
@@ -19,7 +21,7 @@ const spread = (values) => ({
 /** Sends events on a fixed schedule, whatever Carrel does, and times each from when it was due. */
 export async function steadyLoad({ institute, luck, pdfs, minutes, usage, db }) {
   const { chat, people } = institute;
-  const [acks, answers, answering, readings] = [[], [], [], []];
+  const [acks, storedAcks, answers, answering, readings] = [[], [], [], [], []];
   let [dropped, refused] = [0, 0];
   const send = {
     talk: ({ user, channel, talk }) => chat.say({ user, channel, thread: talk, text: "Noon suits me." }),
@@ -44,9 +46,13 @@ export async function steadyLoad({ institute, luck, pdfs, minutes, usage, db }) 
   for (let sent = 0; sent < events; sent++) {
     const dueAt = startedAt + (sent * 1000) / EVENTS_A_SECOND;
     if (dueAt > performance.now()) await sleep(dueAt - performance.now());
-    send[sent % EVENTS_A_PDF === 0 ? "pdf" : luck.one(MIX)](luck.one(people), dueAt)
+    const kind = sent % EVENTS_A_PDF === 0 ? "pdf" : luck.one(MIX);
+    send[kind](luck.one(people), dueAt)
       .catch(() => refused++)
-      .then(() => acks.push(performance.now() - dueAt));
+      .then(() => {
+        acks.push(performance.now() - dueAt);
+        if (kind !== "reaction") storedAcks.push(acks.at(-1));
+      });
   }
   clearInterval(reading);
   const cores = coresBetween(before, await usage(), minutes * 60);
@@ -58,11 +64,12 @@ export async function steadyLoad({ institute, luck, pdfs, minutes, usage, db }) 
       readings.slice((at * readings.length) / 4, ((at + 1) * readings.length) / 4).map((one) => one[name].megabytes),
     );
   const byQuarter = (name) => [name, [0, 1, 2, 3].map((at) => quarter(name, at))];
-  return {
+  const figures = {
     minutes,
     events,
     unacknowledged: refused + chat.abandoned.length,
     ackMs: spread(acks),
+    storedAckMs: spread(storedAcks),
     questions: answering.length,
     answered: answers.length,
     answerMs: spread(answers),
@@ -72,4 +79,12 @@ export async function steadyLoad({ institute, luck, pdfs, minutes, usage, db }) 
     megabytesByQuarter: Object.fromEntries(["gateway", "workers", "parsers"].map(byQuarter)),
     cores,
   };
+  const isFlat = (quarters) => quarters[3] <= FLAT * quarters[1];
+  const { gateway, workers } = figures.megabytesByQuarter;
+  const targets = {
+    ackUnder250Ms: figures.storedAckMs.p99 < 250 && figures.unacknowledged === 0,
+    memoryFlat: isFlat(gateway) && isFlat(workers),
+    allServed: figures.answered === figures.questions && figures.parsed === dropped,
+  };
+  return { ...figures, targets };
 }

@@ -24,7 +24,7 @@ async function handle(services: Services, row: Received, arrival: Arrival, signa
   }
 }
 
-async function drain(services: Services, line: string, { fence, signal }: Lease): Promise<void> {
+async function drain(services: Services, { _id: ownId, line }: Received, { fence, signal }: Lease): Promise<void> {
   const events = receivedEvents(services.db);
   for (;;) {
     signal.throwIfAborted();
@@ -41,6 +41,7 @@ async function drain(services: Services, line: string, { fence, signal }: Lease)
       throw error;
     }
     await events.updateOne({ _id: row._id, fence }, { $unset: { waiting: true } }, UNCONFIRMED);
+    if (row._id !== ownId) await services.queue.discharge(drainJob, row._id);
   }
 }
 
@@ -53,7 +54,7 @@ export const drainJob: Job<Services, { requestId: string }> = {
     const row = await receivedEvents(services.db).findOne({ _id: requestId });
     if (!row?.waiting) return;
     const lease = { key: `line ${row.line}`, leaseMs: services.settings.CARREL_LEASE_MS, signal };
-    const drained = await ifLeaseFree(services.db, lease, (held) => drain(services, row.line, held));
+    const drained = await ifLeaseFree(services.db, lease, (held) => drain(services, row, held));
     return drained ? undefined : { againInMs: Math.min(LOOK_AGAIN_MS.first * (waits + 1), LOOK_AGAIN_MS.longest) };
   },
 

@@ -23,8 +23,10 @@ const NEXT_NUMBER = new Timestamp(0n);
 /** The id under which an event is logged, and by which its posts and jobs are keyed. */
 export const requestIdOf = (event: ChatEvent): string => fingerprint(event.place.platform, event.id);
 
+type Located = Arrival & { isOnCarrels: boolean };
+
 /** Works out the thread from the message that an event points to, as not every platform says. */
-async function locate(db: Db, event: ChatEvent): Promise<Arrival> {
+async function locate(db: Db, event: ChatEvent): Promise<Located> {
   const { place } = event;
   const channel = channelKey(place);
   const isOnMessage = event.kind === "button" || event.kind === "reaction";
@@ -36,7 +38,13 @@ async function locate(db: Db, event: ChatEvent): Promise<Arrival> {
   const origin = { ...place, topic: place.topic ?? known?.topic, thread: place.thread ?? known?.thread ?? root };
   const ownMessage = event.kind === "joined" ? undefined : (ours?.messageIds[0] ?? event.messageId);
   const thread = origin.thread ?? (place.direct ? undefined : ownMessage);
-  return { event, origin, place: { ...origin, thread }, repliesToCarrel: !isOnMessage && ours !== null };
+  return {
+    event,
+    origin,
+    place: { ...origin, thread },
+    repliesToCarrel: !isOnMessage && ours !== null,
+    isOnCarrels: ours !== null,
+  };
 }
 
 /** Talk between people at the top of a channel is none of Carrel's business, and is never stored. */
@@ -45,11 +53,16 @@ function isChatter({ event, origin }: Arrival): boolean {
   return event.files.length === 0 && barePaperLinks(event.text).length === 0;
 }
 
+/** On other people's messages, only the reaction that accepts an offer to read means anything. */
+function isIdleReaction({ outbox }: Services, event: ChatEvent): boolean {
+  return event.kind === "reaction" && event.emoji !== outbox.connected(event.place.platform)?.readEmoji;
+}
+
 async function store(services: Services, event: ChatEvent): Promise<void> {
   const { db, queue, registry } = services;
   const startedAt = performance.now();
-  const arrival = await locate(db, event);
-  if (isChatter(arrival)) return;
+  const { isOnCarrels, ...arrival } = await locate(db, event);
+  if (isChatter(arrival) || (!isOnCarrels && isIdleReaction(services, event))) return;
   const _id = requestIdOf(event);
   const expiresAt = inDays(REMEMBERED_DAYS);
   const { place } = arrival;

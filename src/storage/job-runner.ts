@@ -1,9 +1,10 @@
 import type { Db } from "mongodb";
 import type { Logger } from "pino";
 import type { Settings } from "../settings/settings.ts";
-import { inDays, UNCONFIRMED } from "./collections.ts";
+import { UNCONFIRMED } from "./collections.ts";
 import { throughFailover } from "./failover.ts";
 import {
+  closing,
   isPassingTrouble,
   type Job,
   JobCancelled,
@@ -19,8 +20,6 @@ import type { Quarantine } from "./quarantine.ts";
 const MOST_FAILURES = 8;
 /** While the asker cannot be told either, the job goes on trying at the longest wait: by default, for a day. */
 const MOST_UNTOLD_FAILURES = 176;
-/** A finished job's key is kept this long, so that a late repeat of it is dropped. */
-const REMEMBERED_DAYS = 7;
 const LONGEST_HEARTBEAT_MS = 2000;
 
 export interface RunnerContext {
@@ -107,10 +106,9 @@ function logStep(log: Logger, name: string, row: JobRow, latencyMs: number, outc
 
 /** Closes the job or sets its next run. A lock that is left behind would count as a death, so this insists. */
 async function release({ db }: RunnerContext, row: JobRow, { againInMs, failed }: Outcome): Promise<void> {
-  const closed = { open: false, lockedAt: null, expiresAt: inDays(REMEMBERED_DAYS) };
   const update =
     againInMs === undefined
-      ? { $set: closed, $unset: { payload: true as const } }
+      ? closing()
       : {
           $set: { lockedAt: null, nextRunAt: new Date(Date.now() + againInMs) },
           $inc: { stops: 1, failures: failed ? 1 : 0 },

@@ -1,5 +1,5 @@
 import { MongoError, MongoNetworkError, MongoServerSelectionError, type ObjectId } from "mongodb";
-import { defineCollection, EXPIRY_INDEX } from "./collections.ts";
+import { defineCollection, EXPIRY_INDEX, inDays } from "./collections.ts";
 
 /** Lower numbers wait for higher ones of the same job. Within one of these, the queue takes turns among people. */
 export const PRIORITY = { interactive: 10, queued: 0, bulk: -10 } as const;
@@ -56,14 +56,23 @@ export interface JobRow {
 
 export const JOBS_COLLECTION = "jobs";
 /** It holds open jobs alone, so that finding work costs the same however many have ended. */
-export const CLAIM_INDEX = "openInOrder";
+export const CLAIM_INDEX = { name: 1, priority: -1, nextRunAt: 1 };
 
 export const jobRows = defineCollection<JobRow>(JOBS_COLLECTION, [
   { key: { key: 1 }, unique: true },
-  { name: CLAIM_INDEX, key: { name: 1, priority: -1, nextRunAt: 1 }, partialFilterExpression: { open: true } },
+  { key: CLAIM_INDEX, partialFilterExpression: { open: true } },
   { key: { tags: 1 }, partialFilterExpression: { open: true } },
   EXPIRY_INDEX,
 ]);
+
+/** A finished job's key is kept this long, so that a late repeat of it is dropped. */
+const REMEMBERED_DAYS = 7;
+
+/** The update that ends a job. */
+export const closing = () => ({
+  $set: { open: false, lockedAt: null, nextRunAt: null, expiresAt: inDays(REMEMBERED_DAYS) },
+  $unset: { payload: true as const },
+});
 
 /** What a server answers while its replica set changes primary or shuts down, and when it drops a cursor for that. */
 const FAILOVER_CODES = new Set<unknown>([

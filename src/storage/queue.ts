@@ -3,8 +3,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { MongoBackend, MongoChangeStreamNotificationChannel } from "@agendajs/mongo-backend";
 import { Agenda, type Job as AgendaJob, toJobId } from "agenda";
 import { type Db, ObjectId } from "mongodb";
-import { inDays, insertOnce } from "./collections.ts";
-import { JOBS_COLLECTION, type Job, JobCancelled, type JobRow, jobRows, PRIORITY } from "./job.ts";
+import { inDays, insertOnce, UNCONFIRMED } from "./collections.ts";
+import { closing, JOBS_COLLECTION, type Job, JobCancelled, type JobRow, jobRows, PRIORITY } from "./job.ts";
 import { tuneClaims } from "./job-claims.ts";
 import { type RunnerContext, runJob } from "./job-runner.ts";
 import { Quarantine } from "./quarantine.ts";
@@ -92,6 +92,12 @@ export class Queue<Context extends RunnerContext> {
       { open: true, name, tags: { $elemMatch: { $gte: asker, $lt: `${asker}\uffff` } } },
       { hint: { tags: 1 } },
     );
+  }
+
+  /** Ends a waiting job whose work another has done, which costs less than letting it run to find that out. */
+  async discharge(job: Pick<Job<Context, never>, "name">, key: string): Promise<void> {
+    const waiting = { key: `${this.lane}/${job.name}/${key}`, open: true, lockedAt: null };
+    await jobRows(this.#db).updateOne(waiting, closing(), { ...UNCONFIRMED, hint: { key: 1 } });
   }
 
   /** Counts work that may not be stored as an open job of this process, until it ends. */
