@@ -1,6 +1,7 @@
 /**
  * A gateway and its workers under an institute's load: 20 minutes of steady events, then throughput at 1, 2 and 4
- * workers. `--only=steady` or `--only=throughput` runs one part, and `--minutes=N` shortens the first.
+ * workers. `--only=steady` or `--only=throughput` runs one part, `--minutes=N` shortens the first, and
+ * `--busy` doubles its requests.
  */
 import { mkdtemp, readdir, readFile, rm } from "node:fs/promises";
 import { availableParallelism, tmpdir } from "node:os";
@@ -66,7 +67,13 @@ export default async function load({ data, args }) {
   const figures = { cores: availableParallelism(), modelMs: MODEL_MS };
   await withWorkers({ workers: 1 }, institute.stock);
   if (args.only !== "throughput") {
-    const steady = { institute, db: database.db, luck: chance(1), pdfs: await corpusPdfs(data) };
+    const steady = {
+      institute,
+      db: database.db,
+      mix: args.busy ? "busy" : "usual",
+      luck: chance(1),
+      pdfs: await corpusPdfs(data),
+    };
     const minutes = Number(args.minutes ?? 20);
     figures.steady = await withWorkers({ workers: 2 }, (usage) => steadyLoad({ ...steady, minutes, usage }));
     console.error(JSON.stringify(figures.steady));

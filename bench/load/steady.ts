@@ -4,10 +4,12 @@ import { coresBetween } from "./processes.ts";
 
 const EVENTS_A_SECOND = 50;
 const EVENTS_A_PDF = 750;
-/** Reactions to people's own messages are only looked up. The rest are stored before they are acknowledged. */
-const MIX = Object.entries({ talk: 9, reaction: 7, command: 3, question: 1 }).flatMap(([kind, share]) =>
-  Array(share).fill(kind),
-);
+/** Of every 20 events. Chatter and reactions ask nothing of Carrel and are not stored; talk in a thread is. */
+const MIXES = {
+  usual: { chatter: 4, reaction: 6, talk: 8, command: 1, question: 1 },
+  busy: { reaction: 7, talk: 9, command: 3, question: 1 },
+};
+const UNSTORED = ["chatter", "reaction"];
 /** The last quarter against the second, as the first is spent warming up. */
 const FLAT = 1.1;
 const LAST_ANSWERS_MS = 60_000;
@@ -19,11 +21,13 @@ const spread = (values) => ({
 });
 
 /** Sends events on a fixed schedule, whatever Carrel does, and times each from when it was due. */
-export async function steadyLoad({ institute, luck, pdfs, minutes, usage, db }) {
+export async function steadyLoad({ institute, luck, pdfs, minutes, usage, db, mix }) {
+  const kinds = Object.entries(MIXES[mix]).flatMap(([kind, share]) => Array(share).fill(kind));
   const { chat, people } = institute;
   const [acks, storedAcks, answers, answering, readings] = [[], [], [], [], []];
   let [dropped, refused] = [0, 0];
   const send = {
+    chatter: ({ user, channel }) => chat.say({ user, channel, text: "Who has the seminar room?" }),
     talk: ({ user, channel, talk }) => chat.say({ user, channel, thread: talk, text: "Noon suits me." }),
     reaction: ({ user, talk }) => chat.react({ user, message: talk, emoji: "👍" }),
     command: ({ user, channel }) => chat.command({ user, channel, name: "library" }),
@@ -46,12 +50,12 @@ export async function steadyLoad({ institute, luck, pdfs, minutes, usage, db }) 
   for (let sent = 0; sent < events; sent++) {
     const dueAt = startedAt + (sent * 1000) / EVENTS_A_SECOND;
     if (dueAt > performance.now()) await sleep(dueAt - performance.now());
-    const kind = sent % EVENTS_A_PDF === 0 ? "pdf" : luck.one(MIX);
+    const kind = sent % EVENTS_A_PDF === 0 ? "pdf" : luck.one(kinds);
     send[kind](luck.one(people), dueAt)
       .catch(() => refused++)
       .then(() => {
         acks.push(performance.now() - dueAt);
-        if (kind !== "reaction") storedAcks.push(acks.at(-1));
+        if (!UNSTORED.includes(kind)) storedAcks.push(acks.at(-1));
       });
   }
   clearInterval(reading);
@@ -65,6 +69,7 @@ export async function steadyLoad({ institute, luck, pdfs, minutes, usage, db }) 
     );
   const byQuarter = (name) => [name, [0, 1, 2, 3].map((at) => quarter(name, at))];
   const figures = {
+    mix,
     minutes,
     events,
     unacknowledged: refused + chat.abandoned.length,
