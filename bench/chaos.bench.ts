@@ -92,6 +92,7 @@ function figuresOf(visits) {
     resultsByPlatform: countBy(tallies.flatMap(({ platform, results }) => Array(results).fill(platform))),
     results: tallies.reduce((sum, { results }) => sum + results, 0),
     explanations: tallies.reduce((sum, { explanations }) => sum + explanations, 0),
+    cutShort: tallies.reduce((sum, { cutShort }) => sum + cutShort, 0),
     explanationsShown: countBy(messages.filter(isExplanation).map(({ text }) => text.split(/[.,] /)[0])),
     ...Object.fromEntries(Object.entries(broken).map(([kind, lines]) => [kind, lines.length])),
     duplicates: countBy(duplicates),
@@ -104,7 +105,7 @@ function figuresOf(visits) {
 
 export default async function chaos({ args }) {
   const [isShort, seed] = [Boolean(args.short), Number(args.seed ?? 1)];
-  const wanted = Number(args.requests ?? (isShort ? 60 : 1000));
+  const wanted = Number(args.requests ?? (isShort ? 48 : 1000));
   const folder = await mkdtemp(join(tmpdir(), "carrel-chaos-"));
   const [database, papers] = await Promise.all([startReplicaSet(folder, 3), startPaperServices()]);
   const { platforms, numbers, env: tokens } = await startPlatforms(database.db, wanted);

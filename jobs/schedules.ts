@@ -1,3 +1,4 @@
+import { enqueueStrandedEvents } from "../src/chat/inbox.ts";
 import { enqueueDigests, enqueueFeeds } from "../src/digests/due.ts";
 import { enqueueRoundups } from "../src/digests/watch/roundup.ts";
 import { enqueueWatch } from "../src/digests/watch/versions.ts";
@@ -19,5 +20,6 @@ export const schedules: Schedule[] = [
   { name: "version watch", cron: "17 * * * *", enqueue: enqueueWatch },
   { name: "round-ups", cron: "0,30 * * * *", enqueue: enqueueRoundups },
   { name: "storage size", cron: "*/5 * * * *", enqueue: checkStorageSize },
+  { name: "stranded events", cron: "* * * * *", enqueue: enqueueStrandedEvents },
   ...upkeepSchedules,
 ];

@@ -11,6 +11,7 @@ const QUESTIONS = {
 
 const isNote = ({ text }) => /^Problem$/m.test(text);
 const says = (pattern) => (message) => !isNote(message) && new RegExp(pattern).test(message.text);
+const answers = (quote) => (message) => message.buttons.includes("Verify") && message.text.includes(quote);
 
 /**
  * What one person asks for, in steps. The requests of a step are sent together, and the next step waits for their
@@ -35,8 +36,8 @@ export async function* errands({ number, where, isDirect, uploads, poisoned, pap
   if (note) {
     const thread = isDirect ? undefined : note.thread;
     if (poisoned)
-      return yield [say({ thread, text: `What batch size does ${POISON} train with?` }, "question", says("256"))];
-    yield Object.entries(QUESTIONS).map(([text, quote]) => say({ thread, text }, "question", says(quote)));
+      return yield [say({ thread, text: `What batch size does ${POISON} train with?` }, "question", answers("256"))];
+    yield Object.entries(QUESTIONS).map(([text, quote]) => say({ thread, text }, "question", answers(quote)));
     const save = { user: where.user, message: seen().find(({ buttons }) => buttons.includes("Save")), label: "Save" };
     yield [{ kind: "press", action: save, name: "button", isResult: says("^Saved to your library") }];
     yield [command("cite", title, says("Author, F\\., & Author, S\\."))];

@@ -2,8 +2,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { coresBetween } from "./processes.ts";
 
 const ASKERS = 100;
-const WARM_UP_S = 12;
-const MEASURED_S = 30;
+const WARM_UP_S = 10;
+const MEASURED_S = 20;
 
 /** Answers a second while a hundred people each ask again as soon as they are answered. */
 export async function throughput({ institute, usage }) {

@@ -58,6 +58,21 @@ function isIdleReaction({ outbox }: Services, event: ChatEvent): boolean {
   return event.kind === "reaction" && event.emoji !== outbox.connected(event.place.platform)?.readEmoji;
 }
 
+const enqueueTurn = ({ queue }: Services, requestId: string): Promise<void> =>
+  queue.enqueue(drainJob, { requestId }, { key: requestId, tags: [`request:${requestId}`] });
+
+/** For a gateway that died between storing an event and queueing it, on a platform that does not deliver again. */
+export async function enqueueStrandedEvents(services: Services): Promise<void> {
+  const lane = `${services.queue.lane} `;
+  const untouched = {
+    line: { $gte: lane, $lt: `${lane}\uffff` },
+    waiting: { $exists: true },
+    fence: { $exists: false },
+  };
+  for (const requestId of await receivedEvents(services.db).distinct("_id", untouched))
+    await enqueueTurn(services, requestId);
+}
+
 async function store(services: Services, event: ChatEvent): Promise<void> {
   const { db, queue, registry } = services;
   const startedAt = performance.now();
@@ -90,7 +105,7 @@ async function store(services: Services, event: ChatEvent): Promise<void> {
   const row = { _id, line, number: NEXT_NUMBER, channel: channelKey(place), messageId, place, expiresAt };
   const isNew = await insertOnce(receivedEvents(db).insertOne({ ...row, waiting: arrival, unfinishedTries: 0 }));
   // Also for a repeat: the first delivery may have been stored by a process that died before this line.
-  await queue.enqueue(drainJob, { requestId: _id }, { key: _id, tags: [`request:${_id}`] });
+  await enqueueTurn(services, _id);
   const step = { requestId: _id, step: "accept", route: `${place.platform} ${event.kind}` };
   const why = isNew ? undefined : "delivered again, so not handled again";
   services.log.info({ ...step, why, latencyMs: Math.round(performance.now() - startedAt) }, "event stored");

@@ -98,7 +98,17 @@ export class Outbox {
       return this.#postRest({ ...(await this.#record(envelope)), messageIds: [], tried: 0 }, parts, envelope);
     }
     await this.#erase(posted, parts.length);
-    return this.#postRest(posted, parts, envelope);
+    const next = posted.messageIds.length;
+    const mayHoldOlderCard = posted.tried > next && next < parts.length;
+    const firstId = await this.#postRest(posted, parts, envelope);
+    // An earlier try may have got through unseen, and the platform then hands back that message as it was.
+    const doubtful = mayHoldOlderCard ? posted.messageIds[next] : undefined;
+    if (doubtful) {
+      await this.#send("edit", { place, requestId: envelope.requestId }, async () =>
+        adapter.edit(await this.#placeOf(posted, next), doubtful, parts[next]),
+      ).catch((error) => (isFault(error, "gone") ? undefined : Promise.reject(error)));
+    }
+    return firstId;
   }
 
   /** An edit that is worth making only if the platform's budget has room now, as progress is. */

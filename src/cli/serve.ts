@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import { startSchedules } from "../../jobs/start.ts";
 import type { Adapter } from "../chat/adapter.ts";
+import { enqueueStrandedEvents } from "../chat/inbox.ts";
 import { CarrelError } from "../errors.ts";
 import { catchUpNowAndThen } from "../retrieval/index/background.ts";
 import type { Settings } from "../settings/settings.ts";
@@ -66,6 +67,7 @@ export async function serve(
   // Loading LangGraph blocks for half a second, which the first request should not pay.
   const warm = () => Promise.all([warmUp(), checkpointer(running.services.db), catchUpNowAndThen(running.services)]);
   if (role !== "gateway") await throughFailover(warm);
+  else await throughFailover(() => enqueueStrandedEvents(running.services));
 
   const stopping = new AbortController();
   await Promise.all(

@@ -1,4 +1,4 @@
-import { MongoError, MongoNetworkError, MongoServerSelectionError, type ObjectId } from "mongodb";
+import { MongoBulkWriteError, MongoError, MongoNetworkError, MongoServerSelectionError, type ObjectId } from "mongodb";
 import { defineCollection, EXPIRY_INDEX, inDays } from "./collections.ts";
 
 /** Lower numbers wait for higher ones of the same job. Within one of these, the queue takes turns among people. */
@@ -83,6 +83,8 @@ const FAILOVER_LABELS = ["RetryableWriteError", "TransientTransactionError", "Re
 /** Trouble with the database or a platform, which passes, as against a fault in the request. */
 export function isPassingTrouble(error: unknown): boolean {
   if (error instanceof MongoNetworkError || error instanceof MongoServerSelectionError) return true;
+  // A bulk write hides a lost connection in an error of its own, which then has no code of the server's.
+  if (error instanceof MongoBulkWriteError && typeof error.code !== "number") return true;
   if (error instanceof MongoError)
     return FAILOVER_CODES.has(error.code) || FAILOVER_LABELS.some((label) => error.hasErrorLabel(label));
   return error instanceof Error && "fault" in error && (error.fault === "temporary" || error.fault === "throttled");

@@ -116,6 +116,16 @@ export class Queue<Context extends RunnerContext> {
     return unstored + (await jobRows(this.#db).countDocuments({ open: true, tags: wanted }));
   }
 
+  /** The keys under which this job is open with this tag. */
+  async openKeys(job: Pick<Job<Context, never>, "name">, tag: string): Promise<string[]> {
+    const name = `${this.lane}/${job.name}`;
+    const rows = await jobRows(this.#db)
+      .find({ open: true, name, tags: tag })
+      .project<{ key: string }>({ key: 1 })
+      .toArray();
+    return rows.map(({ key }) => key.slice(name.length + 1));
+  }
+
   /** Whether a run of this job has yet to start, and so will see whatever has been stored by now. */
   async hasWaiting(job: Pick<Job<Context, never>, "name">): Promise<boolean> {
     const waiting = { name: `${this.lane}/${job.name}`, lockedAt: null, open: true, cancelled: { $exists: false } };

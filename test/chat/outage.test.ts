@@ -1,5 +1,8 @@
-import { expect, test } from "vitest";
-import { startLab } from "../support/lab.ts";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, test, vi } from "vitest";
+import { notice } from "../../src/chat/cards.ts";
+import { ARXIV_ID, startLab } from "../support/lab.ts";
+import { honestReply } from "../support/scripted-model.ts";
 
 test("a command is answered after an outage that outlasts its retries and its explanation", async () => {
   const { chat, carrel, user, channel, rows } = await startLab({ env: { CARREL_RETRY_MS: "1" } });
@@ -13,4 +16,39 @@ test("a command is answered after an outage that outlasts its retries and its ex
   outage.isOn = false;
   await carrel.idle();
   expect(chat.messages()).toHaveLength(1);
+});
+
+test("a card replaces an earlier one that got through unseen", async () => {
+  const { chat, carrel, channel } = await startLab();
+  const { outbox, db } = carrel.services;
+  const envelope = { key: "k", place: { platform: "slack", channel, direct: false }, requestId: "r", owner: "o" };
+  await outbox.post(envelope, notice("Looking…"));
+  await db.collection("posts").updateOne({ _id: "k" }, { $set: { messageIds: [] } });
+  await outbox.show(envelope, notice("The answer"));
+  expect(chat.messages().map(({ text }) => text)).toEqual(["The answer"]);
+});
+
+test("an event that was stored but never queued is handled", async () => {
+  const { chat, carrel, user, channel } = await startLab();
+  vi.spyOn(carrel.services.queue, "enqueue").mockResolvedValueOnce(undefined);
+  await chat.command({ user, channel, name: "library" });
+  await carrel.idle();
+  expect(chat.messages()).toEqual([]);
+  await carrel.tick();
+  expect(chat.messages()).toHaveLength(1);
+});
+
+test("questions that wait for a read are answered in order", async () => {
+  const note = Promise.withResolvers();
+  const waitFor = ({ purpose, prompt }) =>
+    purpose === "note" ? note.promise : sleep(/^Question: .*batch/m.test(prompt) ? 700 : 0);
+  const { chat, carrel, dm, rows } = await startLab({ model: (call) => waitFor(call).then(() => honestReply(call)) });
+  await chat.command({ ...dm(), name: "read", text: ARXIV_ID });
+  for (const text of ["What batch size do they train with?", "How long does inference take per sentence?"])
+    await chat.say({ ...dm(), text });
+  await expect.poll(() => rows("jobs", { name: "server/question" })).toHaveLength(2);
+  note.resolve();
+  await carrel.idle();
+  const answers = chat.messages().filter(({ buttons }) => buttons.includes("Verify"));
+  expect(answers.map(({ text }) => /256|18 ms/.exec(text)[0])).toEqual(["256", "18 ms"]);
 });

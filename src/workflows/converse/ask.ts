@@ -29,6 +29,12 @@ async function isReadingHere({ services, request }: Turn): Promise<boolean> {
   return (await services.queue.countOpen([readingTag(conversationKey(request.place))])) > 0;
 }
 
+const waitingTag = ({ request }: Turn): string => `waiting:${conversationKey(request.place)}`;
+
+/** The requests whose questions wait in this conversation. */
+const waitingHere = (turn: Turn): Promise<string[]> =>
+  turn.services.queue.openKeys(waitingQuestionJob, waitingTag(turn));
+
 interface Question {
   question: string;
   paperIds?: string[];
@@ -81,17 +87,21 @@ export async function askInConversation(turn: Turn, question: string): Promise<v
       question,
     );
   }
-  if (!(await isReadingHere(turn))) return ask(turn, { question });
-  await services.queue.enqueue(waitingQuestionJob, { request, question }, { key: request.id, tags: turn.tags });
+  const [isReading, after] = await Promise.all([isReadingHere(turn), waitingHere(turn)]);
+  if (!isReading && after.length === 0) return ask(turn, { question });
+  const options = { key: request.id, tags: [...turn.tags, waitingTag(turn)] };
+  await services.queue.enqueue(waitingQuestionJob, { request, question, after }, options);
 }
 
-export const waitingQuestionJob: Job<Services, { request: Request; question: string }> = {
+/** `after` are the requests that were waiting first, and are answered first. */
+export const waitingQuestionJob: Job<Services, { request: Request; question: string; after?: string[] }> = {
   name: "question",
   concurrency: ({ settings }) => settings.CARREL_READS_AT_ONCE,
 
-  async run(services, { request, question }, { signal }) {
+  async run(services, { request, question, after = [] }, { signal }) {
     const turn = new Turn(services, request, signal);
-    if (await isReadingHere(turn)) return { againInMs: LOOK_AGAIN_MS };
+    if ((await isReadingHere(turn)) || (await waitingHere(turn)).some((id) => after.includes(id)))
+      return { againInMs: LOOK_AGAIN_MS };
     await ask(turn, { question });
     return undefined;
   },
