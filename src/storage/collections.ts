@@ -24,6 +24,9 @@ export const EXPIRY_INDEX: IndexDescription = { key: { expiresAt: 1 }, expireAft
  */
 export const UNCONFIRMED = { writeConcern: { w: 1 } };
 
+/** Matches the strings that begin so, as a range that an index can serve. */
+export const startingWith = (prefix: string) => ({ $gte: prefix, $lt: `${prefix}\uffff` });
+
 export const DAY_MS = 86_400_000;
 export const inDays = (days: number): Date => new Date(Date.now() + days * DAY_MS);
 

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { MongoBackend, MongoChangeStreamNotificationChannel } from "@agendajs/mongo-backend";
 import { Agenda, type Job as AgendaJob, toJobId } from "agenda";
 import { type Db, ObjectId } from "mongodb";
-import { inDays, insertOnce, UNCONFIRMED } from "./collections.ts";
+import { inDays, insertOnce, startingWith, UNCONFIRMED } from "./collections.ts";
 import { closing, JOBS_COLLECTION, type Job, JobCancelled, type JobRow, jobRows, PRIORITY } from "./job.ts";
 import { tuneClaims } from "./job-claims.ts";
 import { type RunnerContext, runJob } from "./job-runner.ts";
@@ -21,6 +21,8 @@ export const BACKGROUND = "background";
 
 /** A job woken from inside a graph would inherit its context, and LangGraph would take the job's graph for a subgraph. */
 const afresh = AsyncLocalStorage.snapshot();
+
+type Named = Pick<Job<never, never>, "name">;
 
 export interface EnqueueOptions {
   /** A second job with the same name and key is dropped. */
@@ -63,8 +65,12 @@ export class Queue<Context extends RunnerContext> {
     this.#passing = passing;
   }
 
+  #nameOf(job: Named): string {
+    return `${this.lane}/${job.name}`;
+  }
+
   async enqueue<Data>(job: Job<Context, Data>, payload: Data, options: EnqueueOptions): Promise<void> {
-    const name = `${this.lane}/${job.name}`;
+    const name = this.#nameOf(job);
     const row = {
       _id: new ObjectId(),
       name,
@@ -89,14 +95,14 @@ export class Queue<Context extends RunnerContext> {
     const asker = tags.map((tag) => /^asker:[^@]+@/.exec(tag)?.[0]).find(Boolean);
     if (!asker) return 0;
     return jobRows(this.#db).countDocuments(
-      { open: true, name, tags: { $elemMatch: { $gte: asker, $lt: `${asker}\uffff` } } },
+      { open: true, name, tags: { $elemMatch: startingWith(asker) } },
       { hint: { tags: 1 } },
     );
   }
 
   /** Ends a waiting job whose work another has done, which costs less than letting it run to find that out. */
-  async discharge(job: Pick<Job<Context, never>, "name">, key: string): Promise<void> {
-    const waiting = { key: `${this.lane}/${job.name}/${key}`, open: true, lockedAt: null };
+  async discharge(job: Named, key: string): Promise<void> {
+    const waiting = { key: `${this.#nameOf(job)}/${key}`, open: true, lockedAt: null };
     await jobRows(this.#db).updateOne(waiting, closing(), { ...UNCONFIRMED, hint: { key: 1 } });
   }
 
@@ -117,8 +123,8 @@ export class Queue<Context extends RunnerContext> {
   }
 
   /** The keys under which this job is open with this tag. */
-  async openKeys(job: Pick<Job<Context, never>, "name">, tag: string): Promise<string[]> {
-    const name = `${this.lane}/${job.name}`;
+  async openKeys(job: Named, tag: string): Promise<string[]> {
+    const name = this.#nameOf(job);
     const rows = await jobRows(this.#db)
       .find({ open: true, name, tags: tag })
       .project<{ key: string }>({ key: 1 })
@@ -126,9 +132,16 @@ export class Queue<Context extends RunnerContext> {
     return rows.map(({ key }) => key.slice(name.length + 1));
   }
 
+  /** Those of these keys under which this job was never queued. */
+  async missingKeys(job: Named, keys: string[]): Promise<string[]> {
+    const inFull = (key: string): string => `${this.#nameOf(job)}/${key}`;
+    const known = new Set(await jobRows(this.#db).distinct("key", { key: { $in: keys.map(inFull) } }));
+    return keys.filter((key) => !known.has(inFull(key)));
+  }
+
   /** Whether a run of this job has yet to start, and so will see whatever has been stored by now. */
-  async hasWaiting(job: Pick<Job<Context, never>, "name">): Promise<boolean> {
-    const waiting = { name: `${this.lane}/${job.name}`, lockedAt: null, open: true, cancelled: { $exists: false } };
+  async hasWaiting(job: Named): Promise<boolean> {
+    const waiting = { name: this.#nameOf(job), lockedAt: null, open: true, cancelled: { $exists: false } };
     return (await jobRows(this.#db).countDocuments({ ...waiting, tags: `lane:${this.lane}` }, { limit: 1 })) > 0;
   }
 
@@ -172,7 +185,9 @@ export class Queue<Context extends RunnerContext> {
     const jobsOnly = { watch: (_all: unknown, options: object) => jobRows(this.#db).watch(newJobs, options) };
     const channel = new WakeChannel({ db: { collection: () => jobsOnly } as unknown as Db, fullDocument: false });
     const backend = new MongoBackend({ mongo: this.#db, collection: JOBS_COLLECTION, ensureIndex: false });
-    const places = new Map(jobs.map((job) => [`${this.lane}/${job.name}`, job.concurrency(context)]));
+    // Its own also makes indexes for a log that is not kept, and a failure of that would end the process.
+    backend.connect = () => backend.repository.connect();
+    const places = new Map(jobs.map((job) => [this.#nameOf(job), job.concurrency(context)]));
     const wake = (name: string): void => channel.wake(name);
     const freePlace = tuneClaims(this.#db, backend, { places, wake, isStopping: () => this.#isStopping });
     const quarantine = new Quarantine();
@@ -192,7 +207,7 @@ export class Queue<Context extends RunnerContext> {
     agenda.on("error", warn);
     channel.on("error", warn);
     for (const job of jobs) {
-      const name = `${this.lane}/${job.name}`;
+      const name = this.#nameOf(job);
       const processor = async ({ attrs: { data: row } }: AgendaJob<JobRow>): Promise<void> => {
         const abort = new AbortController();
         this.#running.set(abort, row._id);

@@ -144,3 +144,15 @@ test("a job does not inherit the context of the work that queued it", async () =
   await queue.idle();
   expect(seen).toEqual([undefined]);
 });
+
+test("a worker starts without a write, which a change of primary could refuse", async () => {
+  const ran = [];
+  const { queue, job, worker } = await setUp(async (name) => void ran.push(name));
+  const refusing = vi.spyOn(Collection.prototype, "createIndex").mockRejectedValue(new Error("not primary"));
+  onTestFinished(() => refusing.mockRestore());
+  await worker();
+  await queue.enqueue(job, "first", { key: "first" });
+  await queue.idle();
+  expect(ran).toEqual(["first"]);
+  expect(refusing).not.toHaveBeenCalled();
+});
