@@ -5,7 +5,7 @@ import { type FastifyInstance, fastify } from "fastify";
 import { type FastifyPluginAsyncZod, serializerCompiler, validatorCompiler } from "fastify-type-provider-zod";
 import { z } from "zod";
 import { CarrelError } from "../../src/errors.ts";
-import { ifInTime } from "../../src/monitoring/deadline.ts";
+import { databaseAnswers } from "../../src/monitoring/deadline.ts";
 import { randomId } from "../../src/storage/keys.ts";
 import { httpWords } from "../../src/wording/http.ts";
 import { type Api, authenticate } from "./api.ts";
@@ -16,7 +16,6 @@ import { failures } from "./schemas.ts";
 import { followRoutes, submitRoutes } from "./task-routes.ts";
 import { MAX_BODY_KB } from "./uploads.ts";
 
-const READY_WITHIN_MS = 2000;
 const UPLOAD_WITHIN_MS = 15 * 60_000;
 const LINGER_MS = 3000;
 
@@ -32,8 +31,7 @@ const openRoutes: FastifyPluginAsyncZod<{ api: Api }> = async (app, { api }) => 
   const ok = { status: "ok" } as const;
   app.get("/health", { schema: { ...probe, operationId: "health", summary: "The process is up" } }, async () => ok);
   app.get("/ready", { schema: { ...probe, operationId: "ready", summary: "The database answers" } }, async () => {
-    if (!(await ifInTime(api.db.command({ ping: 1 }), READY_WITHIN_MS)))
-      throw new CarrelError("database_unreachable", httpWords.databaseDown);
+    if (!(await databaseAnswers(api.db))) throw new CarrelError("database_unreachable", httpWords.databaseDown);
     return ok;
   });
   app.get("/openapi.json", { schema: { hide: true } }, async () => app.swagger());

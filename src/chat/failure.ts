@@ -20,6 +20,11 @@ export function explain(error: unknown, requestId: string): CarrelError {
   return new CarrelError("internal", chatWords.internal(requestId), { temporary: true });
 }
 
+/** Once an operator has mended the model or raised the budget, the same request will work. */
+export const isOfModelOrBudget = ({ code }: CarrelError): boolean => /^(?:model|budget)_/.test(code);
+
+export const isWorthRetrying = (failure: CarrelError): boolean => failure.temporary || isOfModelOrBudget(failure);
+
 function failureCard(turn: Turn, { code, wording, temporary }: CarrelError, buttons?: Button[]): Card {
   const message = hideSecrets(turn.say(wording), secretsOf(turn.services.settings));
   const { blocks } = notice(message);

@@ -4,7 +4,7 @@ import { checkedScope } from "../library/membership.ts";
 import { searchAndCount } from "../retrieval/index/library-search.ts";
 import type { Services } from "../services.ts";
 import { barePaperLinks } from "../sources/references.ts";
-import { inDays, insertOnce } from "../storage/collections.ts";
+import { inDays, insertOnce, startingWith } from "../storage/collections.ts";
 import { fingerprint } from "../storage/keys.ts";
 import type { Inbox } from "./adapter.ts";
 import { drainJob } from "./drain.ts";
@@ -63,14 +63,10 @@ const enqueueTurn = ({ queue }: Services, requestId: string): Promise<void> =>
 
 /** For a gateway that died between storing an event and queueing it, on a platform that does not deliver again. */
 export async function enqueueStrandedEvents(services: Services): Promise<void> {
-  const lane = `${services.queue.lane} `;
-  const untouched = {
-    line: { $gte: lane, $lt: `${lane}\uffff` },
-    waiting: { $exists: true },
-    fence: { $exists: false },
-  };
-  for (const requestId of await receivedEvents(services.db).distinct("_id", untouched))
-    await enqueueTurn(services, requestId);
+  const { db, queue } = services;
+  const untouched = { line: startingWith(`${queue.lane} `), waiting: { $exists: true }, fence: { $exists: false } };
+  const waiting = await receivedEvents(db).distinct("_id", untouched);
+  for (const requestId of await queue.missingKeys(drainJob, waiting)) await enqueueTurn(services, requestId);
 }
 
 async function store(services: Services, event: ChatEvent): Promise<void> {

@@ -1,11 +1,9 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
 import { CarrelError } from "../errors.ts";
-import { ifInTime } from "../monitoring/deadline.ts";
+import { databaseAnswers } from "../monitoring/deadline.ts";
 import { monitoringWords } from "../wording/monitoring.ts";
 import type { Running } from "./wiring.ts";
-
-const HEALTHY_WITHIN_MS = 2000;
 
 interface Answer {
   status: number;
@@ -25,7 +23,7 @@ export async function startMonitoring({ services, monitor }: Running): Promise<(
     if (method !== "GET" && method !== "HEAD") return { status: 405, text: "Use GET.\n" };
     if (path === "/metrics") return { status: 200, ...(await readMetrics()) };
     if (path !== "/healthz") return { status: 404, text: "Try /metrics or /healthz.\n" };
-    const isUp = await ifInTime(db.command({ ping: 1 }), HEALTHY_WITHIN_MS);
+    const isUp = await databaseAnswers(db);
     return isUp ? { status: 200, text: "ok\n" } : { status: 503, text: "The database does not answer.\n" };
   }
 

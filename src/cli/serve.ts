@@ -5,6 +5,7 @@ import type { Adapter } from "../chat/adapter.ts";
 import { enqueueStrandedEvents } from "../chat/inbox.ts";
 import { CarrelError } from "../errors.ts";
 import { catchUpNowAndThen } from "../retrieval/index/background.ts";
+import type { Services } from "../services.ts";
 import type { Settings } from "../settings/settings.ts";
 import { checkpointer } from "../storage/checkpoints.ts";
 import { throughFailover } from "../storage/failover.ts";
@@ -20,6 +21,9 @@ const mayPass = (error: unknown): boolean => !(error instanceof CarrelError) || 
 
 const begin = async ({ role, inbox }: Running, adapter: Adapter): Promise<void> =>
   role === "worker" ? adapter.prepare?.() : adapter.start(inbox);
+
+/** Loading LangGraph blocks for half a second, which the first request should not pay. */
+const warm = (services: Services) => Promise.all([warmUp(), checkpointer(services.db), catchUpNowAndThen(services)]);
 
 /** Keeps trying a platform that could not be reached, until it starts, refuses for good, or Carrel stops. */
 async function keepStarting(running: Running, adapter: Adapter, signal: AbortSignal): Promise<void> {
@@ -64,9 +68,8 @@ export async function serve(
       return (await Promise.all(made)).filter((adapter) => adapter !== undefined);
     },
   });
-  // Loading LangGraph blocks for half a second, which the first request should not pay.
-  const warm = () => Promise.all([warmUp(), checkpointer(running.services.db), catchUpNowAndThen(running.services)]);
-  if (role !== "gateway") await throughFailover(warm);
+  if (role !== "gateway") await throughFailover(() => warm(running.services));
+  // Workers look every minute, but what this gateway's last run left need not wait for that.
   else await throughFailover(() => enqueueStrandedEvents(running.services));
 
   const stopping = new AbortController();

@@ -1,8 +1,10 @@
 import { MongoServerError, MongoServerSelectionError } from "mongodb";
 import { z } from "zod";
 import { DeliveryError } from "../chat/adapter.ts";
+import { hideSecrets } from "../log.ts";
 import type { Span } from "../models/tallies.ts";
-import type { Settings } from "../settings/settings.ts";
+import { type Settings, secretsOf } from "../settings/settings.ts";
+import { backupWords } from "../wording/backup.ts";
 import { alertWords } from "../wording/monitoring.ts";
 import type { Phrase } from "../wording/phrase.ts";
 import { budgetWords } from "../wording/usage.ts";
@@ -107,10 +109,20 @@ function warningCause({ fields }: LogLine, { CARREL_CURRENCY }: Settings): Cause
   return { name, span: "month", wording: alertWords.capNear(Math.floor((100 * spent) / limit), cap, setting) };
 }
 
+function backupCause({ fields: { err, errorKind } }: LogLine, settings: Settings): Cause | undefined {
+  if (errorKind !== "backup_failed") return undefined;
+  const reason = hideSecrets(err instanceof Error ? err.message : String(err), secretsOf(settings));
+  return daily("backup", backupWords.scheduledFailed(reason));
+}
+
 /** Whatever fails is logged, also where Carrel does without it, so the log is the one place to look. */
 export function causeIn(line: LogLine, settings: Settings): Cause | undefined {
   if (!line.isTrouble && line.fields.err === undefined) return undefined;
   return (
-    warningCause(line, settings) ?? storageCause(line.fields.err) ?? tokenCause(line) ?? serviceCause(line, settings)
+    backupCause(line, settings) ??
+    warningCause(line, settings) ??
+    storageCause(line.fields.err) ??
+    tokenCause(line) ??
+    serviceCause(line, settings)
   );
 }

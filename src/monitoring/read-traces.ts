@@ -1,4 +1,5 @@
 import type { Db } from "mongodb";
+import { startingWith } from "../storage/collections.ts";
 import { type StepBatch, type StoredStep, stepBatches } from "./traces.ts";
 
 const MOST_LISTED = 20;
@@ -40,7 +41,7 @@ export async function readTrace(db: Db, requestId: string): Promise<Trace> {
 }
 
 export function idsStartingWith(db: Db, start: string): Promise<string[]> {
-  return stepBatches(db).distinct("requestId", { requestId: { $gte: start, $lt: `${start}\uffff` } });
+  return stepBatches(db).distinct("requestId", { requestId: startingWith(start) });
 }
 
 /** Newest first, without the talk that Carrel only overheard. */

@@ -1,16 +1,11 @@
 import { readdir, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { hideSecrets } from "../log.ts";
 import type { Services } from "../services.ts";
-import { secretsOf } from "../settings/settings.ts";
-import { inDays, insertOnce } from "../storage/collections.ts";
 import { type Job, PRIORITY } from "../storage/job.ts";
 import { ifLeaseFree } from "../storage/lease.ts";
-import { backupWords } from "../wording/backup.ts";
 import { backUp, backupFolder, timeInName } from "./backup.ts";
 import { lastDone, periodOf, recordDone } from "./rounds.ts";
 
-const ALERT_DAYS = 2;
 const SCHEDULED_NAME = /^carrel-scheduled-\d{4}-\d\d-\d\dT\d{6}Z\.backup$/;
 
 async function isDue({ db, settings, now }: Services): Promise<boolean> {
@@ -18,15 +13,6 @@ async function isDue({ db, settings, now }: Services): Promise<boolean> {
   if (hours === undefined) return false;
   const last = await lastDone(db, "backup");
   return !last || periodOf(last, hours) !== periodOf(now(), hours);
-}
-
-/** The server that sends alerts takes up any row of theirs, and the id makes it one a day. */
-async function alertOperators({ db, settings }: Services, error: unknown): Promise<void> {
-  const at = new Date();
-  const reason = hideSecrets(error instanceof Error ? error.message : String(error), secretsOf(settings));
-  const alert = { wording: backupWords.scheduledFailed(reason), at, told: [], expiresAt: inDays(ALERT_DAYS) };
-  const _id = `backup ${at.toISOString().slice(0, 10)}`;
-  await insertOnce(db.collection<{ _id: string }>("alerts").insertOne({ _id, ...alert }));
 }
 
 /** The new one stays, even if a wrong clock has given others later names. */
@@ -63,7 +49,6 @@ export const backupJob: Job<Services, undefined> = {
   },
   async giveUp(services, _, error) {
     services.log.error({ errorKind: "backup_failed", err: error, recovery: "try again in an hour" }, "a backup failed");
-    await alertOperators(services, error);
   },
 };
 

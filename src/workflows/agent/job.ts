@@ -1,4 +1,4 @@
-import { explain, reportFailure } from "../../chat/failure.ts";
+import { explain, isWorthRetrying, reportFailure } from "../../chat/failure.ts";
 import { type Request, Turn } from "../../chat/turn.ts";
 import type { Action } from "../../commands/command.ts";
 import type { Services } from "../../services.ts";
@@ -33,10 +33,10 @@ export const agentJob: Job<Services, { request: Request; errand: Errand }> = {
 
   async giveUp(services, { request, errand }, error) {
     const turn = new Turn(services, request);
-    const { temporary, code } = explain(error, request.id);
     const retry = { label: chatWords.tryAgain, action: retryErrandAction, data: errand, onceIn: request.id };
-    const buttons =
-      temporary || /^(model_|budget_)/.test(code) ? [await turn.button({ ...retry, onlyFor: request.personId })] : [];
+    const buttons = isWorthRetrying(explain(error, request.id))
+      ? [await turn.button({ ...retry, onlyFor: request.personId })]
+      : [];
     await reportFailure(turn, error, { buttons });
   },
 };

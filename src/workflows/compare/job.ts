@@ -1,7 +1,7 @@
 import { type Block, bold, context, list, notice, paragraph, prose } from "../../chat/cards.ts";
 import { updateConversation } from "../../chat/conversations.ts";
 import type { Place } from "../../chat/events.ts";
-import { explain, reportFailure } from "../../chat/failure.ts";
+import { explain, isWorthRetrying, reportFailure } from "../../chat/failure.ts";
 import type { Envelope } from "../../chat/outbox.ts";
 import { showProgress } from "../../chat/progress.ts";
 import { type Request, Turn } from "../../chat/turn.ts";
@@ -168,9 +168,8 @@ export const compareJob: Job<Services, { request: Request; task: Task }> = {
 
   async giveUp(services, { request, task }, error) {
     const turn = new Turn(services, request);
-    const { temporary, code } = explain(error, request.id);
     const retry = { label: chatWords.tryAgain, action: retryCompareAction, data: task, onlyFor: request.personId };
-    const mayRetry = temporary || /^(?:model_|budget_)/.test(code);
+    const mayRetry = isWorthRetrying(explain(error, request.id));
     const buttons = mayRetry ? [await turn.button({ ...retry, onceIn: `${request.id} ${task.card.key}` })] : [];
     await reportFailure(turn, error, { envelope: task.card, buttons });
   },

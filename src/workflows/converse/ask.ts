@@ -1,5 +1,5 @@
 import { conversationKey } from "../../chat/events.ts";
-import { explain, reportFailure } from "../../chat/failure.ts";
+import { explain, isOfModelOrBudget, reportFailure } from "../../chat/failure.ts";
 import { type Request, Turn } from "../../chat/turn.ts";
 import type { Action } from "../../commands/command.ts";
 import { readLibraryQuery } from "../../library/query.ts";
@@ -54,7 +54,7 @@ export async function answerOrOfferRetry(
   try {
     await postAnswer(turn, meant, question, { redo });
   } catch (error) {
-    if (!/^(model_|budget_)/.test(explain(error, turn.request.id).code)) throw error;
+    if (!isOfModelOrBudget(explain(error, turn.request.id))) throw error;
     const data = { question, wording: meant.wording, paperIds: idsOf(meant.papers), isNamed: meant.by === "name" };
     const again = await turn.button({ label: chatWords.tryAgain, action: askAction, data, onceIn: turn.request.id });
     await reportFailure(turn, error, { buttons: [again] });

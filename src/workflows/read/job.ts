@@ -1,6 +1,6 @@
 import type { Card } from "../../chat/cards.ts";
 import { addSpeaker, focusOn } from "../../chat/conversations.ts";
-import { explain, reportFailure } from "../../chat/failure.ts";
+import { explain, isWorthRetrying, reportFailure } from "../../chat/failure.ts";
 import { showProgress } from "../../chat/progress.ts";
 import { type Request, Turn } from "../../chat/turn.ts";
 import { CarrelError } from "../../errors.ts";
@@ -29,9 +29,6 @@ import type { Reading, Target } from "./reading.ts";
 import { resumeAction } from "./start.ts";
 import { askForPassword } from "./unlock.ts";
 import { downloadUpload, placeUpload } from "./upload.ts";
-
-/** Failures that an operator can mend, after which the same read will work. */
-const WORTH_RETRYING = /^(model_|budget_)/;
 
 async function shelvedAs(turn: Turn, paperId: string): Promise<Shelved> {
   const [shelved] = await papersByKey(turn.services.db, await turn.scope(), [paperId]);
@@ -140,8 +137,8 @@ export const readJob: Job<Services, { request: Request; reading: Reading }> = {
 
   async giveUp(services, { request, reading }, error) {
     const turn = new Turn(services, request);
-    const { temporary, code } = explain(error, request.id);
-    if (code === "file_password" && "upload" in reading.target)
+    const failure = explain(error, request.id);
+    if (failure.code === "file_password" && "upload" in reading.target)
       return askForPassword(turn, reading, reading.target.upload.name);
     const retry = {
       label: chatWords.tryAgain,
@@ -149,7 +146,7 @@ export const readJob: Job<Services, { request: Request; reading: Reading }> = {
       data: reading,
       onceIn: `${request.id} ${reading.card.key}`,
     };
-    const buttons = temporary || WORTH_RETRYING.test(code) ? [await turn.button(retry)] : [];
+    const buttons = isWorthRetrying(failure) ? [await turn.button(retry)] : [];
     await reportFailure(turn, error, { envelope: reading.card, buttons });
   },
 };

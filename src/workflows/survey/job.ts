@@ -1,6 +1,6 @@
 import { notice } from "../../chat/cards.ts";
 import { channelKey } from "../../chat/events.ts";
-import { explain, reportFailure } from "../../chat/failure.ts";
+import { explain, isWorthRetrying, reportFailure } from "../../chat/failure.ts";
 import type { Envelope } from "../../chat/outbox.ts";
 import { showProgress } from "../../chat/progress.ts";
 import { type Request, Turn } from "../../chat/turn.ts";
@@ -108,9 +108,9 @@ export const surveyJob: Job<Services, { request: Request; surveyId: string }> = 
 
   async giveUp(services, { request, surveyId }, error) {
     const turn = new Turn(services, request);
-    const { code, temporary } = explain(error, request.id);
+    const failure = explain(error, request.id);
     const survey = await surveys(services.db).findOneAndUpdate({ _id: surveyId }, { $set: { status: "stopped" } });
-    const mayGoOn = survey && (temporary || /^(?:model_|budget_|cancelled|set_aside)/.test(code));
+    const mayGoOn = survey && (isWorthRetrying(failure) || ["cancelled", "set_aside"].includes(failure.code));
     const words = mayGoOn ? progressWords.interrupted(turn.commandLine("survey"), survey.name) : progressWords.stopped;
     // Where Carrel cannot post, the report below finds another way.
     await services.outbox.show(progressEnvelope(turn, surveyId), notice(turn.say(words))).catch(() => {});
