@@ -3,7 +3,9 @@ import { z } from "zod";
 import { DeliveryError } from "../../src/chat/adapter.ts";
 import type { Attachment } from "../../src/chat/events.ts";
 import { CarrelError } from "../../src/errors.ts";
+import { readUpTo } from "../../src/network/body.ts";
 import { fetcher } from "../../src/network/connections.ts";
+import { deadlineIn } from "../../src/network/deadline.ts";
 import { discordWords } from "../../src/wording/discord.ts";
 import { type Call, type DiscordSettings, deliveryFault, isPassing } from "./client.ts";
 import { MEGABYTE } from "./limits.ts";
@@ -68,20 +70,13 @@ export async function download(
   if ((bytes ?? 0) > maxBytes) throw tooLarge(name, maxBytes);
   const file = fileHandle.parse(JSON.parse(handle));
   const patienceMs = settings.DISCORD_TIMEOUT_MS + Math.ceil((bytes ?? maxBytes) / SLOWEST_BYTES_PER_MS);
-  const deadline = AbortSignal.any([signal, AbortSignal.timeout(patienceMs)]);
+  using deadline = deadlineIn(patienceMs, signal);
   try {
-    let response = await open(settings, name, file.url, deadline);
+    let response = await open(settings, name, file.url, deadline.signal);
     const fresh = response ? undefined : await freshAddress(call, file);
-    if (fresh) response = await open(settings, name, fresh, deadline);
+    if (fresh) response = await open(settings, name, fresh, deadline.signal);
     if (!response) throw gone(name);
-    const chunks: Uint8Array[] = [];
-    let length = 0;
-    for await (const chunk of response.body ?? []) {
-      length += chunk.length;
-      if (length > maxBytes) throw tooLarge(name, maxBytes);
-      chunks.push(chunk);
-    }
-    return Buffer.concat(chunks);
+    return await readUpTo(response.body, maxBytes, () => tooLarge(name, maxBytes));
   } catch (error) {
     signal.throwIfAborted();
     if (error instanceof CarrelError) throw error;

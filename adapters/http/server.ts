@@ -5,7 +5,7 @@ import { type FastifyInstance, fastify } from "fastify";
 import { type FastifyPluginAsyncZod, serializerCompiler, validatorCompiler } from "fastify-type-provider-zod";
 import { z } from "zod";
 import { CarrelError } from "../../src/errors.ts";
-import { databaseAnswers } from "../../src/monitoring/deadline.ts";
+import { databaseAnswers } from "../../src/monitoring/in-time.ts";
 import { randomId } from "../../src/storage/keys.ts";
 import { httpWords } from "../../src/wording/http.ts";
 import { type Api, authenticate } from "./api.ts";

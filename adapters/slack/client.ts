@@ -2,6 +2,7 @@ import { LogLevel, type Logger as SdkLogger, webApi } from "@slack/bolt";
 import type { Logger } from "pino";
 import { DeliveryError, type DeliveryFault } from "../../src/chat/adapter.ts";
 import { fetcher } from "../../src/network/connections.ts";
+import { deadlineIn } from "../../src/network/deadline.ts";
 import { type ProxySettings, proxyFault } from "../../src/network/proxy.ts";
 import type { Settings } from "../../src/settings/settings.ts";
 
@@ -102,12 +103,13 @@ export function createClient(settings: SlackSettings, log: Logger): SlackClient 
   const send: SlackClient["send"] = (address, contentType, body) =>
     call(async () => {
       if (!isSlackAddress(address, settings)) throw new DeliveryError("rejected", "not an address of Slack's");
+      using deadline = deadlineIn(settings.SLACK_TIMEOUT_MS + transferMs(body.length));
       const response = await fetcher(settings)(address, {
         method: "POST",
         headers: { "content-type": contentType },
         body: typeof body === "string" ? body : new Uint8Array(body),
         redirect: "manual",
-        signal: AbortSignal.timeout(settings.SLACK_TIMEOUT_MS + transferMs(body.length)),
+        signal: deadline.signal,
       });
       await response.arrayBuffer();
       if (!response.ok) throw statusFault(response.status, response.headers.get("retry-after"));

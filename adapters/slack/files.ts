@@ -1,7 +1,9 @@
 import { z } from "zod";
 import type { Attachment } from "../../src/chat/events.ts";
 import { CarrelError } from "../../src/errors.ts";
+import { readUpTo } from "../../src/network/body.ts";
 import { fetcher } from "../../src/network/connections.ts";
+import { deadlineIn } from "../../src/network/deadline.ts";
 import { slackWords } from "../../src/wording/slack.ts";
 import { deliveryFault, isPassing, isSlackAddress, type SlackClient, statusFault, transferMs } from "./client.ts";
 
@@ -69,19 +71,12 @@ async function open({ settings }: SlackClient, name: string, first: string, sign
 async function fetchFile(client: SlackClient, file: Attachment, maxBytes: number, signal: AbortSignal) {
   const address = URL.canParse(file.handle) ? file.handle : addressOf(await lookUp(client, file.handle));
   if (!address) throw gone(file.name);
-  const timeout = AbortSignal.timeout(client.settings.SLACK_TIMEOUT_MS + transferMs(file.bytes ?? maxBytes));
-  const response = await open(client, file.name, address, AbortSignal.any([signal, timeout]));
-  const chunks: Uint8Array[] = [];
-  let length = 0;
-  for await (const chunk of response.body ?? []) {
-    length += chunk.length;
-    if (length > maxBytes) throw tooLarge(file.name, maxBytes);
-    chunks.push(chunk);
-  }
-  const bytes = Buffer.concat(chunks);
+  using deadline = deadlineIn(client.settings.SLACK_TIMEOUT_MS + transferMs(file.bytes ?? maxBytes), signal);
+  const response = await open(client, file.name, address, deadline.signal);
+  const bytes = await readUpTo(response.body, maxBytes, () => tooLarge(file.name, maxBytes));
   // Without the scope, Slack answers 200 with its login page. A web page that someone uploaded has the stated size.
   const isPage = response.headers.get("content-type")?.includes("html") && !bytes.subarray(0, 1024).includes("%PDF-");
-  if (isPage && length !== file.bytes) throw forbidden(file.name);
+  if (isPage && bytes.length !== file.bytes) throw forbidden(file.name);
   return bytes;
 }
 

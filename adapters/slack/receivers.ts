@@ -3,6 +3,7 @@ import { type App, HTTPReceiver, type Receiver, type ReceiverEvent, SocketModeRe
 import type { Logger } from "pino";
 import { CarrelError } from "../../src/errors.ts";
 import { createDispatcher } from "../../src/network/connections.ts";
+import { deadlineIn } from "../../src/network/deadline.ts";
 import { hasProxy } from "../../src/network/proxy.ts";
 import { slackWords } from "../../src/wording/slack.ts";
 import { clientOptions, deliveryFault, isPassing, type SlackSettings, sdkLogger } from "./client.ts";
@@ -68,17 +69,14 @@ async function receiveOverSocket(appToken: string, settings: SlackSettings, log:
     const { client } = receiver;
     const closed = new Promise<void>((resolve) => client.once("disconnected", () => resolve()));
     const close = () => Promise.race([client.disconnect(), closed, sleep(GOODBYE_MS, undefined, { ref: false })]);
-    const deadline = AbortSignal.any([stopping.signal, AbortSignal.timeout(2 * settings.SLACK_TIMEOUT_MS)]);
+    using deadline = deadlineIn(2 * settings.SLACK_TIMEOUT_MS, stopping.signal);
     const gaveUp = Promise.withResolvers<never>();
-    const giveUp = (): void => gaveUp.reject(deadline.reason);
-    deadline.addEventListener("abort", giveUp);
+    deadline.signal.addEventListener("abort", () => gaveUp.reject(deadline.signal.reason));
     try {
       await Promise.race([receiver.start(), gaveUp.promise]);
     } catch (error) {
       await close();
       throw error;
-    } finally {
-      deadline.removeEventListener("abort", giveUp);
     }
     return { closed, close, since: Date.now() };
   }

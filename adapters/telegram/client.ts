@@ -5,6 +5,7 @@ import type { Logger } from "pino";
 import { DeliveryError, type DeliveryFault } from "../../src/chat/adapter.ts";
 import { CarrelError } from "../../src/errors.ts";
 import { fetcher } from "../../src/network/connections.ts";
+import { deadlineIn } from "../../src/network/deadline.ts";
 import { hasProxy, proxyFault } from "../../src/network/proxy.ts";
 import type { Settings } from "../../src/settings/settings.ts";
 import type { Phrase } from "../../src/wording/phrase.ts";
@@ -86,9 +87,9 @@ export function createClient({ db, settings, log }: TelegramBase): TelegramClien
     log,
     botId: Number.parseInt(token, 10),
     async call(request, { extraMs = 0, signal } = {}) {
-      const timeout = AbortSignal.timeout(settings.TELEGRAM_TIMEOUT_MS + extraMs);
+      using deadline = deadlineIn(settings.TELEGRAM_TIMEOUT_MS + extraMs, signal);
       try {
-        return await request(raw, AbortSignal.any(signal ? [signal, timeout] : [timeout]) as unknown as ApiSignal);
+        return await request(raw, deadline.signal as unknown as ApiSignal);
       } catch (error) {
         throw error instanceof GrammyError ? new Refusal(error, token) : lostConnection(error);
       }

@@ -1,7 +1,9 @@
 import { DeliveryError } from "../../src/chat/adapter.ts";
 import type { Attachment } from "../../src/chat/events.ts";
 import { CarrelError } from "../../src/errors.ts";
+import { readUpTo } from "../../src/network/body.ts";
 import { fetcher } from "../../src/network/connections.ts";
+import { deadlineIn } from "../../src/network/deadline.ts";
 import { telegramWords } from "../../src/wording/telegram.ts";
 import { isPassing, lostConnection, type TelegramClient, transferMs } from "./client.ts";
 import { DOWNLOAD_MB, MEGABYTE } from "./limits.ts";
@@ -17,25 +19,15 @@ async function fetchFile(client: TelegramClient, file: Attachment, maxBytes: num
   const extraMs = transferMs(file.bytes ?? DOWNLOAD_MB * MEGABYTE);
   // Telegram fetches the file from its own store before it answers.
   const found = await client.call((api, stop) => api.getFile({ file_id: file.handle }, stop), { signal, extraMs });
-  const response = await fetcher(client.settings)(
-    `${TELEGRAM_API_URL}/file/bot${TELEGRAM_BOT_TOKEN}/${found.file_path}`,
-    {
-      signal: AbortSignal.any([signal, AbortSignal.timeout(TELEGRAM_TIMEOUT_MS + extraMs)]),
-    },
-  );
+  using deadline = deadlineIn(TELEGRAM_TIMEOUT_MS + extraMs, signal);
+  const address = `${TELEGRAM_API_URL}/file/bot${TELEGRAM_BOT_TOKEN}/${found.file_path}`;
+  const response = await fetcher(client.settings)(address, { signal: deadline.signal });
   if (!response.ok) {
     await response.body?.cancel();
     const mayPass = response.status >= 500 || response.status === 429;
     throw new DeliveryError(mayPass ? "temporary" : "gone", `HTTP ${response.status}`);
   }
-  const chunks: Uint8Array[] = [];
-  let length = 0;
-  for await (const chunk of response.body ?? []) {
-    length += chunk.length;
-    if (length > maxBytes) throw tooLarge(file.name, maxBytes);
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
+  return await readUpTo(response.body, maxBytes, () => tooLarge(file.name, maxBytes));
 }
 
 export async function download(

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
 import { CarrelError } from "../errors.ts";
-import { databaseAnswers } from "../monitoring/deadline.ts";
+import { databaseAnswers } from "../monitoring/in-time.ts";
 import { monitoringWords } from "../wording/monitoring.ts";
 import type { Running } from "./wiring.ts";
 

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { OpenAI } from "openai";
 import { CarrelError } from "../errors.ts";
 import { createDispatcher } from "../network/connections.ts";
+import { deadlineIn } from "../network/deadline.ts";
 import { proxyFault } from "../network/proxy.ts";
 import type { Settings } from "../settings/settings.ts";
 import { modelWords } from "../wording/models.ts";
@@ -74,13 +75,14 @@ export class Endpoint {
     this.#client ??= this.#connect();
     const client = await this.#client;
     // The SDK's own time-out stops at the headers; this one covers the body too.
-    const deadline = AbortSignal.timeout(timeoutMs);
-    const options = { body, timeout: timeoutMs * 2, signal: signal ? AbortSignal.any([signal, deadline]) : deadline };
+    using deadline = deadlineIn(timeoutMs, signal);
+    const options = { body, timeout: timeoutMs * 2, signal: deadline.signal };
     try {
       return await (body ? client.post(url, options) : client.get(url, options));
     } catch (error) {
       signal?.throwIfAborted();
-      if (deadline.aborted) throw new TimedOut("model_unavailable", modelWords.timedOut(this.provider), TEMPORARY);
+      if (deadline.signal.aborted)
+        throw new TimedOut("model_unavailable", modelWords.timedOut(this.provider), TEMPORARY);
       throw await this.#explain(error);
     }
   }

@@ -5,7 +5,7 @@ import { defineCollection, EXPIRY_INDEX, inDays, insertOnce } from "../storage/c
 import { randomId } from "../storage/keys.ts";
 import { alertWords } from "../wording/monitoring.ts";
 import { type Cause, causeIn } from "./causes.ts";
-import { ifInTime } from "./deadline.ts";
+import { ifInTime } from "./in-time.ts";
 import type { LogLine } from "./observed-log.ts";
 import { findOperators, listedOperators, type Operator, sendDirectly } from "./operators.ts";
 import { traceIdOf } from "./steps.ts";

@@ -1,7 +1,7 @@
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "@prometheus-io/client";
 import type { Services } from "../services.ts";
 import { jobRows } from "../storage/job.ts";
-import { ifInTime } from "./deadline.ts";
+import { ifInTime } from "./in-time.ts";
 import type { Monitor } from "./monitor.ts";
 
 const MOST_LABEL_VALUES = 150;

@@ -2,7 +2,7 @@ import { hostname } from "node:os";
 import { type Db, MongoBulkWriteError, ObjectId } from "mongodb";
 import type { Logger } from "pino";
 import { defineCollection, EXPIRY_INDEX, isDuplicateKey } from "../storage/collections.ts";
-import { ifInTime } from "./deadline.ts";
+import { ifInTime } from "./in-time.ts";
 import { type Step, traceIdOf } from "./steps.ts";
 
 const WRITE_EVERY_MS = 2000;

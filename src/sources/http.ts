@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Dispatcher } from "undici";
 import { CarrelError } from "../errors.ts";
+import { readUpTo } from "../network/body.ts";
+import { deadlineIn } from "../network/deadline.ts";
 import { proxyFault } from "../network/proxy.ts";
 import type { Settings } from "../settings/settings.ts";
 import { sourceWords } from "../wording/sources.ts";
@@ -77,14 +79,7 @@ function webAddress(link: string, base?: URL): URL {
 async function readCapped({ headers, body }: Dispatcher.ResponseData, limitMb: number): Promise<Buffer> {
   const tooLarge = () => new CarrelError("file_too_large", sourceWords.tooLarge(limitMb));
   if (Number(headers["content-length"]) > limitMb * MB) throw tooLarge();
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of body) {
-    size += chunk.length;
-    if (size > limitMb * MB) throw tooLarge();
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
+  return readUpTo(body, limitMb * MB, tooLarge);
 }
 
 export function createHttp(settings: Settings, pacing: Pacing): HttpGet {
@@ -94,6 +89,7 @@ export function createHttp(settings: Settings, pacing: Pacing): HttpGet {
   async function exchange(url: URL, { service, headers, signal }: HttpRequest, atHome: boolean): Promise<HttpReply> {
     try {
       const dispatcher = await route(url, atHome && service !== undefined);
+      using deadline = deadlineIn(timeoutMs * TIMEOUTS_PER_TRANSFER, signal);
       const response = await dispatcher.request({
         origin: url.origin,
         path: url.pathname + url.search,
@@ -101,7 +97,7 @@ export function createHttp(settings: Settings, pacing: Pacing): HttpGet {
         headers: { "user-agent": USER_AGENT, accept: "*/*", "accept-encoding": "identity", ...(atHome && headers) },
         headersTimeout: timeoutMs,
         bodyTimeout: timeoutMs,
-        signal: AbortSignal.any([signal, AbortSignal.timeout(timeoutMs * TIMEOUTS_PER_TRANSFER)]),
+        signal: deadline.signal,
       });
       try {
         const bytes = await readCapped(response, settings.CARREL_MAX_PDF_MB);

@@ -6,6 +6,7 @@ import type { Exhibit } from "../../documents/document.ts";
 import { likeness, symbolsOf } from "../../documents/html/likeness.ts";
 import type { HeldFile } from "../../library/holdings.ts";
 import { openSources, type Shelved } from "../../library/shelf.ts";
+import { deadlineIn } from "../../network/deadline.ts";
 import type { Note, NoteClaim } from "../note/note.ts";
 import { isHard, transcribe } from "./transcribe.ts";
 
@@ -60,7 +61,8 @@ async function betterFormula(turn: Turn, claim: NoteClaim, file: HeldFile, sourc
 /** The note as it is shown. It is already written and paid for, so whatever goes wrong here leaves it as it was. */
 export async function withBetterFormulas(turn: Turn, note: Note, shelved: Shelved): Promise<Note> {
   const { services, request, signal } = turn;
-  const hurried = new Turn(services, request, AbortSignal.any([signal, AbortSignal.timeout(LONGEST_WAIT_MS)]));
+  using deadline = deadlineIn(LONGEST_WAIT_MS, signal);
+  const hurried = new Turn(services, request, deadline.signal);
   const formulas = [...note.parts.formulas];
   const opened = new Map<HeldFile, Source | undefined>();
   for (const [at, claim] of formulas.entries()) {
