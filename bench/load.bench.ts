@@ -1,7 +1,7 @@
 /**
  * A gateway and its workers under an institute's load: 20 minutes of steady events, then throughput at 1, 2 and 4
  * workers. `--only=steady` or `--only=throughput` runs one part, `--minutes=N` shortens the first, and
- * `--busy` doubles its requests.
+ * `--busy` has twice the requests and over twice the stored talk.
  */
 import { mkdtemp, readdir, readFile, rm } from "node:fs/promises";
 import { availableParallelism, tmpdir } from "node:os";

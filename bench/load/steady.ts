@@ -4,12 +4,15 @@ import { coresBetween } from "./processes.ts";
 
 const EVENTS_A_SECOND = 50;
 const EVENTS_A_PDF = 750;
-/** Of every 20 events. Chatter and reactions ask nothing of Carrel and are not stored; talk in a thread is. */
+/**
+ * Of every 20 events. `talk` is in a paper's thread, so it is stored and routed. An `aside` is in a thread where Carrel
+ * has no part, and like chatter and reactions it is not stored.
+ */
 const MIXES = {
-  usual: { chatter: 4, reaction: 6, talk: 8, command: 1, question: 1 },
+  usual: { chatter: 4, reaction: 6, aside: 4, talk: 4, command: 1, question: 1 },
   busy: { reaction: 7, talk: 9, command: 3, question: 1 },
 };
-const UNSTORED = ["chatter", "reaction"];
+const UNSTORED = ["chatter", "reaction", "aside"];
 /** The last quarter against the second, as the first is spent warming up. */
 const FLAT = 1.1;
 const LAST_ANSWERS_MS = 60_000;
@@ -28,8 +31,9 @@ export async function steadyLoad({ institute, luck, pdfs, minutes, usage, db, mi
   let [dropped, refused] = [0, 0];
   const send = {
     chatter: ({ user, channel }) => chat.say({ user, channel, text: "Who has the seminar room?" }),
-    talk: ({ user, channel, talk }) => chat.say({ user, channel, thread: talk, text: "Noon suits me." }),
-    reaction: ({ user, talk }) => chat.react({ user, message: talk, emoji: "👍" }),
+    aside: ({ user, channel, lunch }) => chat.say({ user, channel, thread: lunch, text: "Noon suits me." }),
+    talk: (person) => institute.talk(person),
+    reaction: ({ user, lunch }) => chat.react({ user, message: lunch, emoji: "👍" }),
     command: ({ user, channel }) => chat.command({ user, channel, name: "library" }),
     question(person, dueAt) {
       const { acknowledged, answered } = institute.ask(person);

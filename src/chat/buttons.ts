@@ -1,5 +1,5 @@
 import type { Db } from "mongodb";
-import { defineCollection, EXPIRY_INDEX, inDays, insertOnce } from "../storage/collections.ts";
+import { defineCollection, EXPIRY_INDEX, inDays, insertOnce, startingWith } from "../storage/collections.ts";
 import { channelKey, conversationKey, type Place } from "./events.ts";
 
 /** What a button, a reaction or an awaited reply will do. It is stored, so waiting for it survives a restart. */
@@ -37,6 +37,14 @@ export async function storeIntent(db: Db, id: string, place: Place, intent: Inte
   await intents(db).replaceOne({ _id: id }, { ...intent, channel: channelKey(place), expiresAt }, { upsert: true });
 }
 
+export async function storeIntents(db: Db, place: Place, byId: [string, Intent][]): Promise<void> {
+  const channel = channelKey(place);
+  const writes = byId.map(([_id, intent]) => ({
+    replaceOne: { filter: { _id }, replacement: { ...intent, channel }, upsert: true },
+  }));
+  if (writes.length > 0) await intents(db).bulkWrite(writes);
+}
+
 export function findIntent(db: Db, id: string, place: Place): Promise<Intent | null> {
   return intents(db).findOne({ _id: id, channel: channelKey(place) });
 }
@@ -66,6 +74,10 @@ export function awaitReply(db: Db, place: Place, personId: string, intent: Inten
 
 export function awaitedReply(db: Db, place: Place, personId: string): Promise<Intent | null> {
   return findIntent(db, replyIntentId(place, personId), place);
+}
+
+export async function awaitsAnyReply(db: Db, place: Place): Promise<boolean> {
+  return (await intents(db).findOne({ _id: startingWith(replyIntentId(place, "")) })) !== null;
 }
 
 /** In all of the channel's threads, since a slash command cannot be typed in one. */

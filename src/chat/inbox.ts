@@ -1,16 +1,15 @@
-import { type Db, Timestamp } from "mongodb";
+import { Timestamp } from "mongodb";
 import { commandIn } from "../commands/recognise.ts";
 import { checkedScope } from "../library/membership.ts";
 import { searchAndCount } from "../retrieval/index/library-search.ts";
 import type { Services } from "../services.ts";
-import { barePaperLinks } from "../sources/references.ts";
 import { inDays, insertOnce, startingWith } from "../storage/collections.ts";
 import { fingerprint } from "../storage/keys.ts";
 import type { Inbox } from "./adapter.ts";
+import { arrivalOf } from "./arrival.ts";
 import { drainJob } from "./drain.ts";
-import { type ChatEvent, channelKey, conversationKey, type Place } from "./events.ts";
-import { posts } from "./outbox.ts";
-import { type Arrival, receivedEvents } from "./received.ts";
+import { type ChatEvent, channelKey } from "./events.ts";
+import { lineOf, receivedEvents } from "./received.ts";
 import { asSecret, handleSecret } from "./secrets.ts";
 import { suggestPapers } from "./suggestions.ts";
 
@@ -23,57 +22,22 @@ const NEXT_NUMBER = new Timestamp(0n);
 /** The id under which an event is logged, and by which its posts and jobs are keyed. */
 export const requestIdOf = (event: ChatEvent): string => fingerprint(event.place.platform, event.id);
 
-type Located = Arrival & { isOnCarrels: boolean };
-
-/** Works out the thread from the message that an event points to, as not every platform says. */
-async function locate(db: Db, event: ChatEvent): Promise<Located> {
-  const { place } = event;
-  const channel = channelKey(place);
-  const isOnMessage = event.kind === "button" || event.kind === "reaction";
-  const target = isOnMessage ? event.messageId : event.kind === "joined" ? undefined : event.replyTo;
-  const ours = target ? await posts(db).findOne({ channel, messageIds: target }) : null;
-  const theirs = target && !ours ? await receivedEvents(db).findOne({ channel, messageId: target }) : null;
-  const known: Place | undefined = ours?.place ?? theirs?.place;
-  const root = isOnMessage ? undefined : ours?.messageIds[0];
-  const origin = { ...place, topic: place.topic ?? known?.topic, thread: place.thread ?? known?.thread ?? root };
-  const ownMessage = event.kind === "joined" ? undefined : (ours?.messageIds[0] ?? event.messageId);
-  const thread = origin.thread ?? (place.direct ? undefined : ownMessage);
-  return {
-    event,
-    origin,
-    place: { ...origin, thread },
-    repliesToCarrel: !isOnMessage && ours !== null,
-    isOnCarrels: ours !== null,
-  };
-}
-
-/** Talk between people at the top of a channel is none of Carrel's business, and is never stored. */
-function isChatter({ event, origin }: Arrival): boolean {
-  if (event.kind !== "message" || origin.direct || origin.thread || event.mentionsCarrel) return false;
-  return event.files.length === 0 && barePaperLinks(event.text).length === 0;
-}
-
-/** On other people's messages, only the reaction that accepts an offer to read means anything. */
-function isIdleReaction({ outbox }: Services, event: ChatEvent): boolean {
-  return event.kind === "reaction" && event.emoji !== outbox.connected(event.place.platform)?.readEmoji;
-}
-
 const enqueueTurn = ({ queue }: Services, requestId: string): Promise<void> =>
-  queue.enqueue(drainJob, { requestId }, { key: requestId, tags: [`request:${requestId}`] });
+  queue.enqueue(drainJob, { requestId }, { key: requestId, tags: [`request:${requestId}`], isRecoverable: true });
 
-/** For a gateway that died between storing an event and queueing it, on a platform that does not deliver again. */
+/** For an event whose job a failover lost, or whose gateway died before queueing it. */
 export async function enqueueStrandedEvents(services: Services): Promise<void> {
   const { db, queue } = services;
-  const untouched = { line: startingWith(`${queue.lane} `), waiting: { $exists: true }, fence: { $exists: false } };
-  const waiting = await receivedEvents(db).distinct("_id", untouched);
+  const inLane = { line: startingWith(`${queue.lane} `), waiting: { $exists: true } };
+  const waiting = await receivedEvents(db).distinct("_id", inLane);
   for (const requestId of await queue.missingKeys(drainJob, waiting)) await enqueueTurn(services, requestId);
 }
 
 async function store(services: Services, event: ChatEvent): Promise<void> {
   const { db, queue, registry } = services;
   const startedAt = performance.now();
-  const { isOnCarrels, ...arrival } = await locate(db, event);
-  if (isChatter(arrival) || (!isOnCarrels && isIdleReaction(services, event))) return;
+  const arrival = await arrivalOf(services, event);
+  if (!arrival) return;
   const _id = requestIdOf(event);
   const expiresAt = inDays(REMEMBERED_DAYS);
   const { place } = arrival;
@@ -96,7 +60,7 @@ async function store(services: Services, event: ChatEvent): Promise<void> {
     );
   }
   const isUrgent = commandIn(registry, arrival)?.command?.urgent;
-  const line = `${queue.lane} ${isUrgent ? _id : conversationKey(arrival.place)}`;
+  const line = isUrgent ? `${queue.lane} ${_id}` : lineOf(queue.lane, place);
   const messageId = event.kind === "message" || event.kind === "command" ? event.messageId : undefined;
   const row = { _id, line, number: NEXT_NUMBER, channel: channelKey(place), messageId, place, expiresAt };
   const isNew = await insertOnce(receivedEvents(db).insertOne({ ...row, waiting: arrival, unfinishedTries: 0 }));
@@ -110,19 +74,25 @@ async function store(services: Services, event: ChatEvent): Promise<void> {
 export function createInbox(services: Services): Inbox {
   // Events of one channel are stored one at a time, so that they are numbered in the order they came.
   const storing = new Map<string, Promise<void>>();
+  // Slack delivers a mention twice at once.
+  const underWay = new Map<string, Promise<void>>();
   return {
     suggest: (sender, place, typed) => suggestPapers(services, sender, place, typed),
     scope: (personId, place) => checkedScope(services, personId, place),
     search: (scope, search) => searchAndCount(services, scope, search),
     accept(event) {
-      const channel = channelKey(event.place);
+      const [id, channel] = [requestIdOf(event), channelKey(event.place)];
+      const twin = underWay.get(id);
+      if (twin) return twin;
       const stored = (storing.get(channel) ?? Promise.resolve()).then(() => store(services, event));
       const settled = stored
         .catch(() => {})
         .then(() => {
+          underWay.delete(id);
           if (storing.get(channel) === settled) storing.delete(channel);
         });
       storing.set(channel, settled);
+      underWay.set(id, stored);
       return stored;
     },
   };

@@ -1,5 +1,5 @@
 import type { Db } from "mongodb";
-import { findIntent, type Intent, reactionIntentId, storeIntent } from "./buttons.ts";
+import { findIntent, type Intent, reactionIntentId, storeIntents } from "./buttons.ts";
 import { channelKey, type Place, type ReactionEvent } from "./events.ts";
 import { posts } from "./outbox.ts";
 
@@ -15,12 +15,12 @@ const idOf = (place: Place, messageId: string, emoji: string, added: boolean): s
 
 /** Makes reactions to a message set off actions. For a card of several messages, give the first: it stands for all. */
 export async function awaitReactions(db: Db, place: Place, messageId: string, reactions: Reaction[]): Promise<void> {
-  await Promise.all(
-    reactions.flatMap(({ emoji, added, removed }) => [
-      added && storeIntent(db, idOf(place, messageId, emoji, true), place, added),
-      removed && storeIntent(db, idOf(place, messageId, emoji, false), place, removed),
-    ]),
-  );
+  const byId: [string, Intent][] = [];
+  for (const { emoji, added, removed } of reactions) {
+    if (added) byId.push([idOf(place, messageId, emoji, true), added]);
+    if (removed) byId.push([idOf(place, messageId, emoji, false), removed]);
+  }
+  await storeIntents(db, place, byId);
 }
 
 export async function reactionIntent(db: Db, { place, messageId, emoji, added }: ReactionEvent) {

@@ -1,6 +1,6 @@
 import type { Timestamp } from "mongodb";
 import { defineCollection, EXPIRY_INDEX } from "../storage/collections.ts";
-import type { ChatEvent, Place } from "./events.ts";
+import { type ChatEvent, conversationKey, type Place } from "./events.ts";
 
 /** An event, with its conversation worked out. */
 export interface Arrival {
@@ -29,6 +29,8 @@ export interface Received {
   unfinishedTries: number;
   expiresAt: Date;
 }
+
+export const lineOf = (lane: string, place: Place): string => `${lane} ${conversationKey(place)}`;
 
 export const receivedEvents = defineCollection<Received>("events", [
   { key: { line: 1, number: 1 }, partialFilterExpression: { waiting: { $exists: true } } },

@@ -1,9 +1,10 @@
-import { awaitedReply, stopAwaitingReply } from "../chat/buttons.ts";
-import { addSpeaker, type Conversation, updateConversation } from "../chat/conversations.ts";
-import { type ChatEvent, conversationKey, type MessageEvent } from "../chat/events.ts";
+import { awaitedReply, awaitsAnyReply, stopAwaitingReply } from "../chat/buttons.ts";
+import { addSpeaker, type Conversation, findConversation, updateConversation } from "../chat/conversations.ts";
+import type { ChatEvent, MessageEvent, Place } from "../chat/events.ts";
 import { isGreeting, isPleasantry } from "../chat/language.ts";
 import type { Arrival } from "../chat/received.ts";
 import type { Turn } from "../chat/turn.ts";
+import type { Services } from "../services.ts";
 import { barePaperLinks } from "../sources/references.ts";
 import { chatWords } from "../wording/chat.ts";
 import { errandIn, startErrand } from "../workflows/agent/job.ts";
@@ -11,7 +12,7 @@ import { asksSeveral } from "../workflows/agent/rules.ts";
 import { tools } from "../workflows/agent/tools.ts";
 import { askInConversation } from "../workflows/converse/ask.ts";
 import { isPdf, offerLinks, takeUploads } from "../workflows/read/offers.ts";
-import { readingTag, startReading } from "../workflows/read/start.ts";
+import { isReadingIn, startReading } from "../workflows/read/start.ts";
 import { searchFollowUp } from "../workflows/search/follow-ups.ts";
 import { surveyFollowUp } from "../workflows/survey/steering.ts";
 import { intentRoute, type Route } from "./dispatch.ts";
@@ -44,9 +45,13 @@ async function awaitedRoute(turn: Turn, event: MessageEvent, namesPapers: boolea
   return { ...route, run: () => run().then(() => stopAwaitingReply(db, place, personId)) };
 }
 
-async function isAboutPapers(turn: Turn, conversation: Conversation | null): Promise<boolean> {
-  if (conversation?.focus?.length) return true;
-  return (await turn.services.queue.countOpen([readingTag(conversationKey(turn.request.place))])) > 0;
+/**
+ * Whether `routeMessage` could make anything of plain talk in this thread. A read leaves a conversation when it ends,
+ * so it is looked for first.
+ */
+export async function takesPartIn(services: Services, place: Place): Promise<boolean> {
+  if (await isReadingIn(services, place)) return true;
+  return (await Promise.all([findConversation(services.db, place), awaitsAnyReply(services.db, place)])).some(Boolean);
 }
 
 /** A message that starts with a command's name, but asks for more than that command does, is the agent's. */
@@ -106,7 +111,7 @@ export async function routeMessage(turn: Turn, arrival: Arrival, event: MessageE
   const afterSearch = addressed || isAlone ? await searchFollowUp(turn, text) : undefined;
   if (afterSearch) return { name: "search follow-up", why: "it refers to the last search", run: afterSearch };
   if (!addressed) {
-    if (!(await isAboutPapers(turn, conversation))) return undefined;
+    if (!conversation?.focus?.length && !(await isReadingIn(turn.services, place))) return undefined;
     if (conversation && (conversation.speakers?.length ?? 0) > 1) return stepBack(turn, conversation);
   }
   if (isPleasantry(text) || (isForOthers && !place.direct)) return undefined;

@@ -69,6 +69,7 @@ export async function countPapers(db: Db, scope: Scope): Promise<number> {
 
 /** Papers that someone has pointed to, by id, former id or identifier key, in the order given. */
 export async function papersByKey(db: Db, scope: Scope, keys: string[]): Promise<Shelved[]> {
+  if (keys.length === 0) return [];
   const ids = await papers(db).distinct("_id", { keys: { $in: keys } });
   const found = await gather(db, scope, await visibleHoldings(db, scope, { paperId: { $in: ids } }, true));
   const position = ({ paper }: Shelved): number => keys.findIndex((key) => paper.keys.includes(key));

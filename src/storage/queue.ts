@@ -31,6 +31,8 @@ export interface EnqueueOptions {
   tags?: string[];
   priority?: number;
   delayMs?: number;
+  /** It would be queued again if a failover lost it, so the caller need not wait until it is durable. */
+  isRecoverable?: boolean;
 }
 
 /** Agenda waits for its next poll after a job ends, and for the database's echo after an enqueue. This skips both. */
@@ -87,7 +89,8 @@ export class Queue<Context extends RunnerContext> {
       open: true,
       expiresAt: this.#passing ? inDays(7) : undefined,
     };
-    if (await insertOnce(jobRows(this.#db).insertOne(row))) this.#worker?.channel.wake(name, row.nextRunAt);
+    const insertion = jobRows(this.#db).insertOne(row, options.isRecoverable ? UNCONFIRMED : {});
+    if (await insertOnce(insertion)) this.#worker?.channel.wake(name, row.nextRunAt);
   }
 
   /** The asker's open jobs of this name. Each lowers the next one's priority, so everyone's first goes before anyone's tenth. */
@@ -120,6 +123,11 @@ export class Queue<Context extends RunnerContext> {
     const unstored = [...this.#unstored].filter((tag) => tags.every((wanted) => wanted === tag)).length;
     const wanted = { $all: [...tags, `lane:${this.lane}`], $nin: tags.includes(BACKGROUND) ? [] : [BACKGROUND] };
     return unstored + (await jobRows(this.#db).countDocuments({ open: true, tags: wanted }));
+  }
+
+  async hasOpen(tag: string): Promise<boolean> {
+    const open = { open: true, tags: { $all: [tag, `lane:${this.lane}`] } };
+    return (await jobRows(this.#db).findOne(open, { projection: { _id: 1 }, hint: { tags: 1 } })) !== null;
   }
 
   /** The keys under which this job is open with this tag. */

@@ -143,7 +143,8 @@ export async function answerTurn(env: WorkflowEnv, request: AskRequest): Promise
     .addEdge("answer", "remember")
     .addEdge("remember", END)
     .compile({ checkpointer: saver })
-    .invoke({ turnId }, { configurable: { thread_id: threadId } });
+    // The stored turn already keeps a second run from answering again, so one checkpoint at the end is enough.
+    .invoke({ turnId }, { configurable: { thread_id: threadId }, durability: "exit" });
   if (!turn) throw new Error("The graph ended without an answer");
   return turn;
 }

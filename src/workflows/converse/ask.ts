@@ -12,7 +12,7 @@ import { askWords } from "../../wording/ask.ts";
 import { chatWords } from "../../wording/chat.ts";
 import type { Turn as AnsweredTurn } from "../ask/turns.ts";
 import { showRequestIn } from "../pictures/request.ts";
-import { readingTag, startReading } from "../read/start.ts";
+import { isReadingIn, startReading } from "../read/start.ts";
 import { givenPapers } from "./answer.ts";
 import { type AboutAnswer, openAnswered } from "./answered.ts";
 import { offerPapers } from "./choose-paper.ts";
@@ -24,10 +24,6 @@ import { fromLibrary, type Meant, whichPapers } from "./which-paper.ts";
 export { papersInFocus } from "./focus.ts";
 
 const LOOK_AGAIN_MS = 500;
-
-async function isReadingHere({ services, request }: Turn): Promise<boolean> {
-  return (await services.queue.countOpen([readingTag(conversationKey(request.place))])) > 0;
-}
 
 const waitingTag = ({ request }: Turn): string => `waiting:${conversationKey(request.place)}`;
 
@@ -87,7 +83,7 @@ export async function askInConversation(turn: Turn, question: string): Promise<v
       question,
     );
   }
-  const [isReading, after] = await Promise.all([isReadingHere(turn), waitingHere(turn)]);
+  const [isReading, after] = await Promise.all([isReadingIn(services, request.place), waitingHere(turn)]);
   if (!isReading && after.length === 0) return ask(turn, { question });
   const options = { key: request.id, tags: [...turn.tags, waitingTag(turn)] };
   await services.queue.enqueue(waitingQuestionJob, { request, question, after }, options);
@@ -100,7 +96,7 @@ export const waitingQuestionJob: Job<Services, { request: Request; question: str
 
   async run(services, { request, question, after = [] }, { signal }) {
     const turn = new Turn(services, request, signal);
-    if ((await isReadingHere(turn)) || (await waitingHere(turn)).some((id) => after.includes(id)))
+    if ((await isReadingIn(services, request.place)) || (await waitingHere(turn)).some((id) => after.includes(id)))
       return { againInMs: LOOK_AGAIN_MS };
     await ask(turn, { question });
     return undefined;

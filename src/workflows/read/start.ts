@@ -4,6 +4,7 @@ import { isQuestion, languageNamed } from "../../chat/language.ts";
 import type { Turn } from "../../chat/turn.ts";
 import type { Action } from "../../commands/command.ts";
 import { CarrelError } from "../../errors.ts";
+import type { Services } from "../../services.ts";
 import { describeRef } from "../../sources/references.ts";
 import { readWords } from "../../wording/read.ts";
 import { readJob } from "./job.ts";
@@ -13,6 +14,9 @@ const MOST_AT_ONCE = 20;
 
 /** Marks a read as under way in a conversation, so that a question asked meanwhile can wait for it. */
 export const readingTag = (conversation: string): string => `reading:${conversation}`;
+
+export const isReadingIn = ({ queue }: Services, place: Place): Promise<boolean> =>
+  queue.hasOpen(readingTag(conversationKey(place)));
 
 /** Marks one paper's read, so that it can be cancelled alone. */
 export const cardTag = ({ card }: Reading): string => `card:${card.key}`;
