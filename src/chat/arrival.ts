@@ -6,6 +6,7 @@ import { barePaperLinks } from "../sources/references.ts";
 import { type ChatEvent, channelKey, type Place } from "./events.ts";
 import { type Posted, posts } from "./outbox.ts";
 import { type Arrival, lineOf, receivedEvents } from "./received.ts";
+import { asSecret } from "./secrets.ts";
 
 function targetOf(event: ChatEvent): string | undefined {
   if (event.kind === "button" || event.kind === "reaction") return event.messageId;
@@ -35,6 +36,7 @@ async function isChatter(services: Services, arrival: Arrival): Promise<boolean>
   if (!origin.thread) return true;
   // A chain of replies is followed through its stored messages, so it must have no gap.
   if (!event.place.thread) return false;
+  if (await asSecret(services, arrival)) return false;
   // An event that is still waiting may bring Carrel in. If none is, what the earlier ones did is there to be seen.
   const waiting = { line: lineOf(services.queue.lane, place), waiting: { $exists: true } };
   return !(await receivedEvents(services.db).findOne(waiting)) && !(await takesPartIn(services, place));

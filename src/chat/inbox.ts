@@ -22,8 +22,11 @@ const NEXT_NUMBER = new Timestamp(0n);
 /** The id under which an event is logged, and by which its posts and jobs are keyed. */
 export const requestIdOf = (event: ChatEvent): string => fingerprint(event.place.platform, event.id);
 
-const enqueueTurn = ({ queue }: Services, requestId: string): Promise<void> =>
-  queue.enqueue(drainJob, { requestId }, { key: requestId, tags: [`request:${requestId}`], isRecoverable: true });
+/** These take a request that has no open job to be finished, so they cannot wait for a lost job to be queued again. */
+const WATCH_THEIR_JOBS = ["http", "mcp", "terminal"];
+
+const enqueueTurn = ({ queue }: Services, requestId: string, isRecoverable = false): Promise<void> =>
+  queue.enqueue(drainJob, { requestId }, { key: requestId, tags: [`request:${requestId}`], isRecoverable });
 
 /** For an event whose job a failover lost, or whose gateway died before queueing it. */
 export async function enqueueStrandedEvents(services: Services): Promise<void> {
@@ -65,7 +68,7 @@ async function store(services: Services, event: ChatEvent): Promise<void> {
   const row = { _id, line, number: NEXT_NUMBER, channel: channelKey(place), messageId, place, expiresAt };
   const isNew = await insertOnce(receivedEvents(db).insertOne({ ...row, waiting: arrival, unfinishedTries: 0 }));
   // Also for a repeat: the first delivery may have been stored by a process that died before this line.
-  await enqueueTurn(services, _id);
+  await enqueueTurn(services, _id, !WATCH_THEIR_JOBS.includes(place.platform));
   const step = { requestId: _id, step: "accept", route: `${place.platform} ${event.kind}` };
   const why = isNew ? undefined : "delivered again, so not handled again";
   services.log.info({ ...step, why, latencyMs: Math.round(performance.now() - startedAt) }, "event stored");

@@ -67,3 +67,11 @@ test("a password opens its sender's file, is never stored, and opens nothing for
   expect(await everythingStored(carrel)).not.toContain("hunter2");
   expect(textOf(await drop("locked.pdf", pdf, dm(colleague)))).toContain("needs a password");
 });
+
+test("a password that is typed in the card's thread, without a mention, is used and not stored", async () => {
+  const { carrel, drop, say } = await startLab();
+  const [card] = await drop("locked.pdf", await passwordPdf("hunter2-open"));
+  const said = await say("unlock hunter2-open", { thread: card.thread ?? card.id });
+  expect(textOf(said)).toMatch(/delete/i);
+  expect(await everythingStored(carrel)).not.toContain("hunter2");
+});
