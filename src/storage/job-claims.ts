@@ -3,6 +3,7 @@ import { toJobId } from "agenda";
 import { type Db, ObjectId } from "mongodb";
 import { UNCONFIRMED } from "./collections.ts";
 import { CLAIM_INDEX, type JobRow, jobRows } from "./job.ts";
+import { randomId } from "./keys.ts";
 
 /**
  * Agenda drops a job whose lock it thinks is old, and never frees that job's place, so a slow database would leave a
@@ -58,7 +59,7 @@ export function tuneClaims(db: Db, { repository }: MongoBackend, worker: Worker)
     const now = new Date();
     const row = await jobRows(db).findOneAndUpdate(
       { name, open: true, $or: [{ lockedAt: null, nextRunAt: { $lte: now } }, { lockedAt: { $lte: lockDeadline } }] },
-      { $set: { lockedAt: now, nextRunAt: null }, $inc: { starts: 1 } },
+      { $set: { lockedAt: now, nextRunAt: null, holder: randomId() }, $inc: { starts: 1 } },
       { ...UNCONFIRMED, sort: { priority: -1, nextRunAt: 1 }, hint: CLAIM_INDEX, returnDocument: "after" },
     );
     if (!row || !worker.isStopping()) return row;

@@ -29,7 +29,7 @@ export interface RunnerContext {
 }
 
 /** Matches while this run holds the job. */
-const heldBy = ({ _id, starts }: JobRow) => ({ _id, starts, lockedAt: { $ne: null } });
+const heldBy = ({ _id, holder }: JobRow) => ({ _id, holder, lockedAt: { $ne: null } });
 
 /** Renews the job's lock, and notices a cancellation or a takeover. Returns the way to stop. */
 function keepAlive({ db, settings }: RunnerContext, row: JobRow, abort: AbortController): () => void {

@@ -44,8 +44,9 @@ export interface JobRow {
   key: string;
   tags: string[];
   payload?: unknown;
-  /** Also the fence: a run whose number is no longer the latest has lost the job. */
   starts: number;
+  /** The fence. `starts` would not do: a failover can undo a claim, and the next then gets the same number. */
+  holder?: string;
   /** Runs that ended in order. The rest ended with their process. */
   stops: number;
   failures: number;

@@ -178,7 +178,10 @@ export class Queue<Context extends RunnerContext> {
     const rows = await jobRows(this.#db).find(filter).project<{ _id: ObjectId }>({ _id: 1 }).toArray();
     const ids = rows.map((row) => row._id);
     // Going to the front lets a waiting job say at once that it was cancelled.
-    const update = { $set: { cancelled: true as const, priority: PRIORITY.interactive + 2 } };
+    const update = {
+      $set: { cancelled: true as const, priority: PRIORITY.interactive + 2 },
+      $min: { nextRunAt: new Date() },
+    };
     await jobRows(this.#db).updateMany({ ...filter, _id: { $in: ids } }, update);
     if (!onlyWaiting)
       for (const [abort, id] of this.#running) if (ids.some((one) => one.equals(id))) abort.abort(new JobCancelled());

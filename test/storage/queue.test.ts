@@ -1,11 +1,12 @@
 import { AsyncLocalStorage } from "node:async_hooks";
+import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Collection } from "mongodb";
 import { pino } from "pino";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { DeliveryError } from "../../src/chat/adapter.ts";
 import { loadSettings } from "../../src/settings/settings.ts";
-import { JobSetAside, PRIORITY } from "../../src/storage/job.ts";
+import { JobCancelled, JobSetAside, PRIORITY } from "../../src/storage/job.ts";
 import { Quarantine } from "../../src/storage/quarantine.ts";
 import { Queue } from "../../src/storage/queue.ts";
 import { testDatabase } from "../support/database.ts";
@@ -21,7 +22,7 @@ async function setUp(run, { retryMs = "5" } = {}) {
   const job = {
     name: "j",
     concurrency: () => 1,
-    run: (_, data) => run(data),
+    run: (_, data, attempt) => run(data, attempt),
     giveUp: async (_, _data, error) => givenUp.push(error),
   };
   const worker = async () => {
@@ -155,4 +156,26 @@ test("a worker starts without a write, which a change of primary could refuse", 
   await queue.idle();
   expect(ran).toEqual(["first"]);
   expect(refusing).not.toHaveBeenCalled();
+});
+
+test("a run whose claim a failover undid gives way to the next holder", async () => {
+  const signals = [];
+  const { db, queue, job, worker } = await setUp((_, { signal }) => {
+    signals.push(signal);
+    return once(signal, "abort");
+  });
+  await worker();
+  await queue.enqueue(job, "long", { key: "long" });
+  await expect.poll(() => signals).toHaveLength(1);
+  // The rollback and the second claim as one write, so that no heartbeat falls between them.
+  await db.collection("jobs").updateOne({}, { $set: { starts: 1, holder: "another", lockedAt: new Date() } });
+  await expect.poll(() => signals[0].reason?.name).toBe("LeaseLostError");
+});
+
+test("a job that is waiting for a later try is cancelled without that wait", async () => {
+  const { queue, job, worker, givenUp } = await setUp(async () => {});
+  await queue.enqueue(job, "later", { key: "later", tags: ["mine"], delayMs: 3_600_000 });
+  await queue.cancel(["mine"]);
+  await worker();
+  await expect.poll(() => givenUp).toEqual([expect.any(JobCancelled)]);
 });
