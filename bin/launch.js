@@ -44,11 +44,19 @@ function proxyInEnvFile() {
   }
 }
 
+/** Carrel takes a proxy's bare host and port, but npm needs the scheme. */
+function withProxySchemes(env) {
+  const isBare = (name, value) => /^https?_proxy$/i.test(name) && value && !value.includes("://");
+  return Object.fromEntries(
+    Object.entries(env).map(([name, value]) => [name, isBare(name, value) ? `http://${value}` : value]),
+  );
+}
+
 /** Resolves to whether npm succeeded. No word of `command` may need quoting. */
 async function npm(command, cwd) {
   const script = process.env.npm_execpath;
   // The ONNX runtime's script would download GPU libraries, which Carrel does not use.
-  const env = { ...process.env, ...proxyInEnvFile(), ONNXRUNTIME_NODE_INSTALL: "skip" };
+  const env = withProxySchemes({ ...process.env, ...proxyInEnvFile(), ONNXRUNTIME_NODE_INSTALL: "skip" });
   // Standard output is kept for results, so npm writes to standard error.
   const options = { cwd, env, stdio: ["ignore", 2, 2] };
   let child;

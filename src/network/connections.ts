@@ -1,26 +1,27 @@
 /** The ways out of this process, one for each kind of client that the SDKs use. Each obeys the proxy settings. */
 import type { Agent as NodeAgent } from "node:http";
-import type { Agent, buildConnector, Dispatcher, Pool, ProxyAgent } from "undici";
+import type { Agent, buildConnector, Dispatcher, ProxyAgent } from "undici";
 import { hasProxy, type ProxySettings, ProxyUnreachable, proxyFor } from "./proxy.ts";
 
 type Undici = typeof import("undici");
 type Options = Pick<Agent.Options, "connectTimeout" | "headersTimeout" | "bodyTimeout" | "allowH2"> &
   Pick<ProxyAgent.Options, "proxyTunnel">;
 
-function proxyAgent({ Pool, ProxyAgent }: Undici, uri: string, options: Options): Dispatcher {
-  // Otherwise a proxy that is down or misspelt would look like a fault of the destination.
-  function clientFactory(origin: URL, given: object): Pool {
-    const { connect } = given as { connect: buildConnector.connector };
-    return new Pool(origin, {
-      connect: (target, done) =>
-        connect(target, (error, socket) => {
-          if (!error) return done(null, socket);
-          const code = "code" in error ? error.code : error.name;
-          done(new ProxyUnreachable(`the proxy at ${origin.host} cannot be reached: ${code}`), null);
-        }),
+/** Otherwise a proxy that is down or misspelt would look like a fault of the destination. */
+function blamingProxy(connect: buildConnector.connector, host: string): buildConnector.connector {
+  return (target, done) =>
+    connect(target, (error, socket) => {
+      if (!error) return done(null, socket);
+      const code = "code" in error ? error.code : error.name;
+      done(new ProxyUnreachable(`the proxy at ${host} cannot be reached: ${code}`), null);
     });
-  }
-  return new ProxyAgent({ ...options, uri, clientFactory });
+}
+
+function proxyAgent(undici: Undici, uri: string, options: Options): Dispatcher {
+  const { protocol, host } = new URL(uri);
+  const connect = blamingProxy(undici.buildConnector({ timeout: options.connectTimeout }), host);
+  if (protocol === "socks5:") return new undici.Socks5ProxyAgent(uri, { ...options, connect });
+  return new undici.ProxyAgent({ ...options, uri, clientFactory: (origin) => new undici.Pool(origin, { connect }) });
 }
 
 /** For undici. It chooses for each request, so a redirect goes its own way. */

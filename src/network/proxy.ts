@@ -49,7 +49,7 @@ export class ProxyUnreachable extends Error {}
 export function proxyFault(error: unknown): string | undefined {
   if (!(error instanceof Error)) return undefined;
   if (error instanceof ProxyUnreachable) return error.message;
-  const status = /^Proxy response \((\d+)\)/.exec(error.message)?.[1];
+  const status = /^Proxy (?:response|Authentication Required) \((\d+)\)/.exec(error.message)?.[1];
   if (!status) return proxyFault(error.cause);
   return status === "407" ? "the proxy wants a valid name and password" : `the proxy answered HTTP ${status}`;
 }

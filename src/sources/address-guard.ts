@@ -41,13 +41,22 @@ const publicLookup: LookupFunction = (hostname, options, done) => {
   );
 };
 
+/** Clash and Surge answer every name from this range, and look it up themselves when they connect. */
+const PROXY_PLACEHOLDERS = ipaddr.parseCIDR("198.18.0.0/15");
+
+export function mayAskProxyFor(addresses: string[]): boolean {
+  const isPlaceholder = (address: string): boolean =>
+    ipaddr.IPv4.isValid(address) && ipaddr.parse(address).match(PROXY_PLACEHOLDERS);
+  return addresses.every((address) => isPublicAddress(address) || isPlaceholder(address));
+}
+
 /** A proxy makes the connection itself, so the name is judged beforehand. Closed networks resolve no public names. */
 async function refusePrivateName(url: URL): Promise<void> {
   const host = hostOf(url);
   if (ipaddr.isValid(host)) return;
   if (LOCAL_NAME.test(host)) throw refusal(host);
   const found = await lookup(host, { all: true }).catch(() => []);
-  if (!found.every(({ address }) => isPublicAddress(address))) throw refusal(host);
+  if (!mayAskProxyFor(found.map(({ address }) => address))) throw refusal(host);
 }
 
 /** Chooses how a request travels. One that is not trusted never uses a trusted one's direct connection. */

@@ -116,7 +116,8 @@ test("installed from a tarball and from a git URL, Carrel reads a paper", { time
 });
 
 test("patterns that a Windows shell passes on are expanded, and other words stay", async () => {
-  const folder = await tempFolder();
+  const folder = join(await tempFolder(), "Papers [2024] +(old)");
+  await mkdir(folder);
   for (const name of ["b.pdf", "a b.pdf", "c.txt"]) await writeFile(join(folder, name), "");
   const others = ["what is A*?", join(folder, "*"), join(folder, "none*.pdf"), "https://example.org/*.pdf"];
   const found = ["a b.pdf", "b.pdf"].map((name) => join(folder, name));

@@ -10,7 +10,7 @@ import { QUICK } from "../support/carrel.ts";
 import { runCarrel, spawnCarrel, tempFolder } from "../support/cli.ts";
 import { emptyDatabaseUri } from "../support/database.ts";
 import { startDiscord } from "../support/discord/start-discord.ts";
-import { listenOnLoopback } from "../support/driver.ts";
+import { freePort, listenOnLoopback } from "../support/driver.ts";
 import { ARXIV_ID, isNote } from "../support/lab.ts";
 import { startModelHub, tinyModel } from "../support/model-hub.ts";
 import { startModelServer } from "../support/model-server.ts";
@@ -121,6 +121,11 @@ test("a fault at the proxy is called that, and its password is never shown", asy
   await expect(through(proxy.url.replace("lab:", "other:"))).rejects.toThrow("the proxy wants a valid name");
   // It does not speak TLS.
   await expect(through(proxy.url.replace("http:", "https:"))).rejects.toThrow(/the proxy at \S+ cannot be reached/);
+  await expect(through(`socks5://127.0.0.1:${await freePort()}`)).rejects.toThrow(/the proxy at \S+ cannot be reached/);
+  const asksForLogin = await listenOnLoopback((_, response) => response.writeHead(407).end());
+  onTestFinished(() => asksForLogin.close());
+  const plain = createHttp(loadSettings({ HTTP_PROXY: asksForLogin.url }), { awaitTurn() {} });
+  await expect(plain({ ...request, url: "http://papers.carrel.test/a" })).rejects.toThrow("wants a valid name");
 
   for (const HTTPS_PROXY of ["http://lab:12#34@proxy:3128", "http://lab:50%@proxy", "ftp://proxy", "http://"])
     expect(() => proxyFor(new URL(request.url), { HTTPS_PROXY })).toThrow(/^HTTPS_PROXY is no proxy address/);

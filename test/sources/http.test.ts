@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
 import { loadSettings } from "../../src/settings/settings.ts";
-import { isPublicAddress } from "../../src/sources/address-guard.ts";
+import { isPublicAddress, mayAskProxyFor } from "../../src/sources/address-guard.ts";
 import { createHttp, retryAfterMs } from "../../src/sources/http.ts";
 
 async function serve(handle) {
@@ -36,6 +36,12 @@ test("only public addresses pass", () => {
   expect([...ipv4, ...ipv6].filter(isPublicAddress)).toEqual([]);
   const open = ["151.101.3.42", "172.32.0.1", "2a04:4e42::810", "64:ff9b::9765:32a"];
   expect(open.filter(isPublicAddress)).toEqual(open);
+});
+
+test("a proxy's placeholder for a name is passed on to it, but is no address to connect to", () => {
+  const answers = [[], ["198.18.0.5"], ["2a04:4e42::810", "198.19.255.1"], ["198.18.0.5", "10.0.0.1"], ["::1"]];
+  expect(answers.map(mayAskProxyFor)).toEqual([true, true, true, false, false]);
+  expect(isPublicAddress("198.18.0.5")).toBe(false);
 });
 
 test("a link to this machine is refused however it is spelt, even after a trusted request", async () => {
