@@ -1,27 +1,45 @@
 import { isUtf8 } from "node:buffer";
 import { randomBytes } from "node:crypto";
-import { chownSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, chownSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { CarrelError } from "../errors.ts";
 import { setupWords } from "../wording/setup.ts";
 
-type Encoding = "utf-8" | "utf-16le" | "utf-16be" | "windows-1252";
+type Encoding = "utf-8" | "utf-16le" | "utf-16be" | "gb18030" | "windows-1252";
 
 const BYTE_ORDER_MARK = "\ufeff";
 
-/** Windows editors add a byte-order mark, and PowerShell's `>` writes UTF-16. */
+/** Common Chinese characters are pairs of bytes above 0xA0. In Western text, such a pair stands inside a word. */
+function isGbk(bytes: Buffer): boolean {
+  const hasPair = /(?<![a-zA-Z])[\xa1-\xfe]{2}|[\xa1-\xfe]{2}(?![a-z])/.test(bytes.toString("latin1"));
+  return hasPair && !new TextDecoder("gb18030").decode(bytes).includes("\ufffd");
+}
+
+/** Windows editors add a byte-order mark, PowerShell's `>` writes UTF-16, and cmd writes the system's code page. */
 function encodingOf(bytes: Buffer): Encoding {
   if (bytes[0] === 0xfe || (bytes[0] === 0 && bytes[1] !== 0)) return "utf-16be";
   if (bytes[0] === 0xff || bytes[1] === 0) return "utf-16le";
-  return isUtf8(bytes) ? "utf-8" : "windows-1252";
+  if (isUtf8(bytes)) return "utf-8";
+  return isGbk(bytes) ? "gb18030" : "windows-1252";
 }
 
 /** It keeps the byte-order mark, which the parser takes for a space. */
-const decode = (bytes: Buffer, encoding = encodingOf(bytes)): string =>
-  new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);
+function decode(bytes: Buffer, encoding = encodingOf(bytes)): string {
+  // Another shell's `>>` adds lines in its own encoding, to a UTF-16 file or to a marked UTF-8 one.
+  const added = encoding === "utf-16le" ? bytes.toString("latin1").search(/(?<=\n\0)[^\0=]+=[^\0]*$/) : -1;
+  if (added > 0) return decode(bytes.subarray(0, added), encoding) + decode(bytes.subarray(added));
+  if (encoding !== "utf-8" && bytes.toString("utf8", 0, 3) === BYTE_ORDER_MARK) {
+    const lines = bytes.toString("latin1").split(/(?<=\n)/);
+    return lines
+      .map((line) => Buffer.from(line, "latin1"))
+      .map((line, at) => (at === 0 ? line.toString() : decode(line)))
+      .join("");
+  }
+  return new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);
+}
 
-/** Text that the old encoding cannot hold becomes UTF-8. */
+/** Text that the old encoding cannot hold becomes UTF-8, and so does GBK, which Node cannot write. */
 function encode(text: string, encoding: Encoding): Buffer {
-  if (encoding === "utf-8") return Buffer.from(text);
+  if (encoding === "utf-8" || encoding === "gb18030") return Buffer.from(text);
   if (encoding === "utf-16le") return Buffer.from(text, "utf16le");
   if (encoding === "utf-16be") return Buffer.from(text, "utf16le").swap16();
   const alphabet = decode(Buffer.from([...Array(256).keys()]), encoding);
@@ -29,12 +47,16 @@ function encode(text: string, encoding: Encoding): Buffer {
   return codes.includes(-1) ? Buffer.from(text) : Buffer.from(codes);
 }
 
-const ASSIGNMENT = /^(\s*(?:export\s+|set\s+)?)(\w+)\s*=\s*(?:["“](.*?)["”]|['‘](.*?)['’]|(.*?))\s*((?<=\s)#.*)?$/;
+/** cmd's `set "NAME=value"`. */
+const QUOTED_WHOLE = /^(\s*set\s+)"(\w+=)(.*")\s*$/i;
+const ASSIGNMENT =
+  /^(\s*(?:export\s+|set\s+|\$env:)?)(\w+)\s*=\s*(?:["“](.*?)["”]|['‘](.*?)['’]|(.*?))\s*((?<=\s)#.*)?$/i;
 
 /** Node's own reader would turn the "\n" of C:\new into a line break, and cut a password at its "#". */
 export function assignmentIn(line: string) {
   // PowerShell's `>>` adds UTF-16 to a file in any encoding.
-  const [, lead = "", name, double, single, bare, remark] = ASSIGNMENT.exec(line.replaceAll("\0", "")) ?? [];
+  const plain = line.replaceAll("\0", "").replace(QUOTED_WHOLE, '$1$2"$3');
+  const [, lead = "", name, double, single, bare, remark] = ASSIGNMENT.exec(plain) ?? [];
   return name ? { lead, name, value: double ?? single ?? bare ?? "", remark } : undefined;
 }
 
@@ -95,7 +117,11 @@ function replacePrivately(path: string, bytes: Buffer): void {
   const partial = `${target}.${randomBytes(6).toString("hex")}`;
   try {
     writeFileSync(partial, bytes, { mode: 0o600, flag: "wx", flush: true });
-    if (old && process.getuid?.() === 0) chownSync(partial, old.uid, old.gid);
+    if (old && process.getuid?.() === 0) {
+      chownSync(partial, old.uid, old.gid);
+      // Such a file was opened to its group on purpose, as to a service's.
+      if ((old.mode & 0o044) === 0o040) chmodSync(partial, 0o640);
+    }
     renameSync(partial, target);
   } finally {
     rmSync(partial, { force: true });

@@ -39,7 +39,7 @@ export const initWords = {
     },
   },
   labels: {
-    server: { en: "Server's address", zh: "服务器地址" },
+    server: { en: "Server's address (none for OpenAI)", zh: "服务器地址（OpenAI 不必填）" },
     key: { en: "API key", zh: "API 密钥" },
     model: { en: "Model's name, if Carrel should not pick one", zh: "模型名称（不填则由 Carrel 选择）" },
     botToken: { en: "Bot token", zh: "机器人令牌" },

@@ -6,6 +6,7 @@ import { readEnvFile } from "../../src/settings/env-file.ts";
 import { runCarrel, spawnCarrel, tempFolder } from "../support/cli.ts";
 import { startDiscord } from "../support/discord/start-discord.ts";
 import { startModelServer } from "../support/model-server.ts";
+import { startProxy } from "../support/proxy.ts";
 import { startSlack } from "../support/slack/start-slack.ts";
 import { startTelegram } from "../support/telegram/start-telegram.ts";
 
@@ -60,4 +61,21 @@ test("Ctrl-C keeps what was answered, and a piped answer that does not fit stops
   const { lines } = await runCarrel(["init", "--json"], { env, cwd, input: `\n\n-\n${right.TELEGRAM_BOT_TOKEN}\n` });
   expect(lines).toEqual([{ error: { code: "bad_answer", message: expect.stringMatching(/^DISCORD_BOT_TOKEN must/) } }]);
   expect(readEnvFile(path)).toEqual({ SLACK_BOT_TOKEN: "" });
+});
+
+test("a key goes only to the server that it was given for, also when that server's address is faulty", async () => {
+  const { right, env, cwd, path } = await surroundings();
+  const init = (...answers) => runCarrel(["init", "--json"], { env, cwd, input: answers.join("\n") });
+  const stored = { OPENAI_BASE_URL: "llm.lab.example/v1", OPENAI_API_KEY: "lab-key" };
+  await writeFile(path, "OPENAI_BASE_URL=llm.lab.example/v1\nOPENAI_API_KEY=lab-key\n");
+  // Should the key be tried all the same, it goes to a stand-in rather than to OpenAI.
+  env.HTTPS_PROXY = (await startProxy()).url;
+  expect(await init("", "")).toMatchObject({ status: 1, lines: [{ saved: [], checks: { model: "unset" } }] });
+  expect(readEnvFile(path)).toEqual(stored);
+
+  expect((await init("-", "")).status).toBe(0);
+  expect(readEnvFile(path)).toEqual({ OPENAI_BASE_URL: "", OPENAI_API_KEY: "" });
+
+  await init(`${right.OPENAI_BASE_URL}/wrong`, "first-key", "", "retry", right.OPENAI_BASE_URL, "", "", "keep");
+  expect(readEnvFile(path)).toEqual({ OPENAI_BASE_URL: right.OPENAI_BASE_URL, OPENAI_API_KEY: "" });
 });

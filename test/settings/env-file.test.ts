@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
@@ -65,8 +65,29 @@ test("a value is read back as it was written, or refused with the file untouched
   expect(written.length).toBeGreaterThan(100);
 });
 
-test("a line that PowerShell added to a UTF-8 file is read", async () => {
+const GBK_PATH = Buffer.from("B=D:\\\xc2\xdb\xce\xc4\r\n", "latin1");
+
+test.each([
+  ["PowerShell's line after UTF-8", [Buffer.from("A=1\r\n"), Buffer.from("B=2\r\n", "utf16le")], "2"],
+  ["Git Bash's line after UTF-16", [utf16("A=1\r\n"), Buffer.from("B=论文\n")], "论文"],
+  ["GBK", [Buffer.from("A=1\r\n"), GBK_PATH], "D:\\论文"],
+  ["GBK after Notepad's UTF-8", [Buffer.from("\ufeffA=1\r\n"), GBK_PATH], "D:\\论文"],
+  ["Windows-1252 after Notepad's UTF-8", [Buffer.from("\ufeffA=1\r\n"), Buffer.from("B=café", "latin1")], "café"],
+  ["Windows-1252 with two accents in a row", [Buffer.from("A=1\r\nB=Größe", "latin1")], "Größe"],
+  ["cmd's commands", [Buffer.from('SET A=1\r\nset "B=two words"\r\n')], "two words"],
+  ["PowerShell's commands", [Buffer.from('$env:A=1\r\n$Env:B = "2"\r\n')], "2"],
+])("a .env with %s is read, and stays whole when it is written", async (_name, parts, B) => {
   const path = join(await tempFolder(), ".env");
-  writeFileSync(path, Buffer.concat([Buffer.from("A=1\r\n"), Buffer.from("B=2\r\n", "utf16le")]));
-  expect(readEnvFile(path)).toEqual({ A: "1", B: "2" });
+  writeFileSync(path, Buffer.concat(parts));
+  expect(readEnvFile(path)).toEqual({ A: "1", B });
+  updateEnvFile(path, { C: "3" });
+  expect(readEnvFile(path)).toEqual({ A: "1", B, C: "3" });
+});
+
+test.runIf(process.getuid?.() === 0)("written by root, a .env stays open to a service's group", async () => {
+  const path = join(await tempFolder(), ".env");
+  writeFileSync(path, "A=1\n");
+  chmodSync(path, 0o640);
+  updateEnvFile(path, { A: "2" });
+  expect(statSync(path).mode & 0o777).toBe(0o640);
 });

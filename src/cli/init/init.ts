@@ -26,7 +26,7 @@ const platformsIn = ({ values }: Interview): string[] =>
 /** Says whether it came to the end. */
 async function askEverything(interview: Interview, checks: Record<string, Outcome>): Promise<boolean> {
   try {
-    interview.passOverFaults();
+    interview.passOverFaults([MODEL, ...PLATFORMS]);
     for (const section of [MODEL, ...PLATFORMS]) checks[section.name] = await interview.settle(section);
     if (platformsIn(interview).length > 0) await interview.askForOperators(platformsIn(interview));
     return true;
@@ -48,7 +48,8 @@ export async function init({ json, timeout }: { json?: boolean; timeout: number 
     interview.say(initWords.opening(file));
     const isFinished = await askEverything(interview, checks);
     const saved = [...interview.saved];
-    const failed = Object.keys(checks).filter((name) => checks[name] === "kept" || checks[name] === "skipped");
+    const refused = Object.keys(checks).filter((name) => checks[name] === "kept" || checks[name] === "skipped");
+    const failed = [...refused, ...interview.faulty];
     const closing = [
       saved.length > 0 ? initWords.saved(saved, file) : initWords.unchanged,
       ...(failed.length > 0 ? [initWords.stillFailing(failed)] : []),

@@ -24,6 +24,9 @@ export class Interview {
   /** This section's answers, and whether a check has refused them. */
   #answers: Record<string, string> = {};
   #areRefused = false;
+  /** Set in the file or the environment, but left out of `values`. */
+  readonly #passedOver = new Set<string>();
+  readonly faulty = new Set<string>();
 
   constructor(path: string, prompter: Prompter, timeoutSeconds: number) {
     this.#path = path;
@@ -40,14 +43,27 @@ export class Interview {
     process.stderr.write(`${before}${words[this.language]}\n`);
   }
 
-  /** A faulty setting is named and passed over, so that it cannot stop the very command that would mend it. */
-  passOverFaults(): void {
+  /**
+   * A faulty setting is named and passed over, so that it cannot stop the very command that would mend it. So is what
+   * belongs to it: without its server's address, a key would be sent to OpenAI.
+   */
+  passOverFaults(sections: Section[]): void {
     for (const [name, value] of Object.entries(this.values)) {
       const reason = faultIn(name, value);
       if (!reason) continue;
       this.say(initWords.faultyAlready(name, reason));
+      this.faulty.add(name);
+    }
+    const questions = sections.flatMap((section) => section.questions);
+    const dependent = questions.filter(({ belongsTo }) => belongsTo && this.faulty.has(belongsTo));
+    for (const name of [...this.faulty, ...dependent.map(({ setting }) => setting)]) {
+      if (this.values[name]) this.#passedOver.add(name);
       delete this.values[name];
     }
+  }
+
+  #isStored(setting: string): boolean {
+    return Boolean(this.values[setting]) || this.#passedOver.has(setting);
   }
 
   /** Piped answers would all be one question out after a second try, so there a bad one ends the run. */
@@ -63,11 +79,13 @@ export class Interview {
   async #ask({ setting, label, secret = false }: Question, read = (typed: string) => readSetting(setting, typed)) {
     const current = { ...this.values, ...this.#answers }[setting] ?? "";
     const shown = current && ` [${secret ? initWords.isSet[this.language] : current.replace(/\/\/[^/]*@/, "//…@")}]`;
-    const value = await this.#askUntilRead(`  ${label[this.language]}${shown}: `, secret, (typed) =>
-      !typed ? { value: current } : typed === CLEAR ? { value: "" } : read(typed),
+    const prompt = `  ${label[this.language]}${shown}: `;
+    const value = await this.#askUntilRead<string | undefined>(prompt, secret, (typed) =>
+      !typed ? { value: undefined } : typed === CLEAR ? { value: "" } : read(typed),
     );
-    if (value !== current) this.#answers[setting] = value;
-    return value !== current;
+    if (value === undefined || (value === current && !this.#passedOver.has(setting))) return false;
+    this.#answers[setting] = value;
+    return true;
   }
 
   async #askAll({ questions }: Section): Promise<void> {
@@ -75,8 +93,10 @@ export class Interview {
       if (question.when && !question.when({ ...this.values, ...this.#answers })) continue;
       if (!(await this.#ask(question))) continue;
       this.#areRefused = false;
-      for (const { setting, belongsTo } of questions)
-        if (belongsTo === question.setting && this.values[setting]) this.#answers[setting] = "";
+      for (const { setting } of questions.filter(({ belongsTo }) => belongsTo === question.setting)) {
+        if (this.#isStored(setting)) this.#answers[setting] = "";
+        else delete this.#answers[setting];
+      }
     }
   }
 
@@ -101,6 +121,8 @@ export class Interview {
     for (const [name, value] of Object.entries(answers)) {
       this.values[name] = value;
       this.saved.add(name);
+      this.#passedOver.delete(name);
+      this.faulty.delete(name);
       if (process.env[name] && process.env[name] !== value) this.say(initWords.overridden(name), "  ");
     }
   }

@@ -12,12 +12,12 @@ checks what is set.
 It asks for a model, each platform's tokens and the operator, and checks each part against its service. After a failed
 check you can retry, keep the answers anyway, or skip them.
 
-- It writes each part to \`.env\` as soon as it is settled, for its owner alone to read. Other lines, comments, line ends
-  and the encoding stay.
+- It writes each part to \`.env\` as soon as it is settled, for its owner alone to read; root keeps a group's right
+  to read it. Other lines, comments and line ends stay, and so does the encoding, but for GBK, which becomes UTF-8.
 - Ctrl-C also saves the part in hand, unless that failed its check or would replace a value.
 - A new server address clears the stored key and model name, so that one server's key never goes to another.
 - Piped input gives one answer a line, and its end skips the rest. An answer that does not fit ends the run.
-- It exits with 1 if a check is left failing. \`--json\` prints \`{file, saved, checks}\`.`;
+- It exits with 1 if a check is left failing or a setting faulty. \`--json\` prints \`{file, saved, checks}\`.`;
 
 /** These differ from one machine to the next. */
 const DEFAULTS_IN_WORDS: Record<string, string> = {
