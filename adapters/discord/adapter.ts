@@ -15,7 +15,7 @@ import { createTranslator, type Packet } from "./inbound.ts";
 import { answerInteraction } from "./interactions.ts";
 import { discordPaces, UPLOAD_BYTES } from "./limits.ts";
 import { edit, placeAfter, post, react, remove, showTyping } from "./outbound.ts";
-import { interaction } from "./payloads.ts";
+import { type Interaction, interaction } from "./payloads.ts";
 import { isAdmin, isMember } from "./permissions.ts";
 import { type DiscordPart, renderCard } from "./render.ts";
 import { createReplies } from "./replies.ts";
@@ -33,6 +33,7 @@ export function createDiscordAdapter(base: { settings: DiscordSettings; log: Log
   const replies = createReplies(call, log);
   const translate = createTranslator(channels);
   const arriving = new Set<Promise<void>>();
+  const answering = new Set<string>();
   let stopping = new AbortController();
   let gateway: Gateway | undefined;
 
@@ -47,10 +48,17 @@ export function createDiscordAdapter(base: { settings: DiscordSettings; log: Log
     }
   }
 
+  /** A copy that came meanwhile would repeat whatever the asker is told. */
+  async function answerOnce(inbox: Inbox, asked: Interaction): Promise<void> {
+    if (answering.has(asked.id)) return;
+    answering.add(asked.id);
+    await answerInteraction({ call, replies, inbox, settings, log }, asked).finally(() => answering.delete(asked.id));
+  }
+
   async function receive(inbox: Inbox, packet: Packet): Promise<void> {
     try {
       if (packet.t !== GatewayDispatchEvents.InteractionCreate) await store(inbox, packet);
-      else await answerInteraction({ call, replies, inbox, settings, log }, interaction.parse(packet.d));
+      else await answerOnce(inbox, interaction.parse(packet.d));
     } catch (error) {
       log.error({ err: error, type: packet.t }, "An event from Discord was lost");
     }

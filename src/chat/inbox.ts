@@ -4,6 +4,7 @@ import { checkedScope } from "../library/membership.ts";
 import { searchAndCount } from "../retrieval/index/library-search.ts";
 import type { Services } from "../services.ts";
 import { inDays, insertOnce, startingWith } from "../storage/collections.ts";
+import { throughFailover } from "../storage/failover.ts";
 import { fingerprint } from "../storage/keys.ts";
 import type { Inbox } from "./adapter.ts";
 import { arrivalOf } from "./arrival.ts";
@@ -35,6 +36,12 @@ export async function enqueueStrandedEvents(services: Services): Promise<void> {
   const waiting = await receivedEvents(db).distinct("_id", inLane);
   for (const requestId of await queue.missingKeys(drainJob, waiting)) await enqueueTurn(services, requestId);
 }
+
+/** A stored event will be handled in any case, so its sender must not be told to send it again. */
+const enqueueOrLeave = (services: Services, requestId: string): Promise<void> =>
+  throughFailover(() => enqueueTurn(services, requestId, true)).catch((err) =>
+    services.log.warn({ requestId, err, recovery: "queue it within a minute" }, "an event was not queued"),
+  );
 
 async function store(services: Services, event: ChatEvent): Promise<void> {
   const { db, queue, registry } = services;
@@ -68,7 +75,7 @@ async function store(services: Services, event: ChatEvent): Promise<void> {
   const row = { _id, line, number: NEXT_NUMBER, channel: channelKey(place), messageId, place, expiresAt };
   const isNew = await insertOnce(receivedEvents(db).insertOne({ ...row, waiting: arrival, unfinishedTries: 0 }));
   // Also for a repeat: the first delivery may have been stored by a process that died before this line.
-  await enqueueTurn(services, _id, !WATCH_THEIR_JOBS.includes(place.platform));
+  await (WATCH_THEIR_JOBS.includes(place.platform) ? enqueueTurn(services, _id) : enqueueOrLeave(services, _id));
   const step = { requestId: _id, step: "accept", route: `${place.platform} ${event.kind}` };
   const why = isNew ? undefined : "delivered again, so not handled again";
   services.log.info({ ...step, why, latencyMs: Math.round(performance.now() - startedAt) }, "event stored");
@@ -87,7 +94,9 @@ export function createInbox(services: Services): Inbox {
       const [id, channel] = [requestIdOf(event), channelKey(event.place)];
       const twin = underWay.get(id);
       if (twin) return twin;
-      const stored = (storing.get(channel) ?? Promise.resolve()).then(() => store(services, event));
+      const stored = (storing.get(channel) ?? Promise.resolve()).then(() =>
+        throughFailover(() => store(services, event)),
+      );
       const settled = stored
         .catch(() => {})
         .then(() => {

@@ -1,6 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { expect, test, vi } from "vitest";
+import { Collection, MongoNetworkError } from "mongodb";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { notice } from "../../src/chat/cards.ts";
+import { startCarrel } from "../support/carrel.ts";
+import { startDiscord } from "../support/discord/start-discord.ts";
 import { ARXIV_ID, startLab } from "../support/lab.ts";
 import { honestReply } from "../support/scripted-model.ts";
 
@@ -36,6 +39,44 @@ test("an event that was stored but never queued is handled", async () => {
   expect(chat.messages()).toEqual([]);
   await carrel.tick();
   expect(chat.messages()).toHaveLength(1);
+});
+
+/** Discord never delivers again, so it is where a failed store shows. Inserts into `name` fail with `errors`, in turn. */
+async function commandWhileFailing(name, errors) {
+  const chat = await startDiscord();
+  const carrel = await startCarrel({ platform: chat });
+  const { insertOne } = Collection.prototype;
+  const failing = vi.spyOn(Collection.prototype, "insertOne").mockImplementation(async function (...args) {
+    if (this.collectionName !== name || errors.length === 0) return insertOne.apply(this, args);
+    await sleep(200);
+    throw errors.shift();
+  });
+  onTestFinished(() => failing.mockRestore());
+  await Promise.all([
+    chat.command({ user: chat.users[0], channel: chat.channel, name: "library" }),
+    chat.redeliverLast(),
+  ]);
+  const shown = () =>
+    chat
+      .messages()
+      .map(({ text }) => text)
+      .filter((text) => !/^Received|slow just now/.test(text));
+  return { carrel, shown };
+}
+
+test.each([
+  ["its own insert meets a change of primary", "events", new MongoNetworkError("closed")],
+  ["its job cannot be queued", "jobs", new Error("refused")],
+])("a command is answered once although %s", async (_name, collection, error) => {
+  const { carrel, shown } = await commandWhileFailing(collection, [error]);
+  await expect.poll(() => carrel.tick().then(shown)).toEqual([expect.stringMatching(/^No papers here yet/)]);
+});
+
+test("a command that comes twice and cannot be stored is explained once", async () => {
+  const { carrel, shown } = await commandWhileFailing("events", [new Error("refused")]);
+  await expect.poll(shown).not.toEqual([]);
+  await carrel.restart();
+  expect(shown()).toEqual([expect.stringMatching(/^I could not record that/)]);
 });
 
 test("questions that wait for a read are answered in order", async () => {
