@@ -2,7 +2,7 @@ import { dispatch } from "../commands/dispatch.ts";
 import type { Services } from "../services.ts";
 import { UNCONFIRMED } from "../storage/collections.ts";
 import { isPassingTrouble, type Job, JobSetAside, MOST_CRASHES } from "../storage/job.ts";
-import { ifLeaseFree, type Lease } from "../storage/lease.ts";
+import { ifLeaseFree, type Lease, type LeaseRequest, withLease } from "../storage/lease.ts";
 import { reportFailure, tellThenClear } from "./failure.ts";
 import { openTurn } from "./open-turn.ts";
 import { type Arrival, type Received, receivedEvents } from "./received.ts";
@@ -37,7 +37,8 @@ async function drain(services: Services, { _id: ownId, line }: Received, { fence
     try {
       await handle(services, row, row.waiting, signal);
     } catch (error) {
-      await events.updateOne({ _id: row._id, fence }, { $inc: { unfinishedTries: -1 } });
+      // Whoever holds the lease by now, this try did not end its process.
+      await events.updateOne({ _id: row._id }, { $inc: { unfinishedTries: -1 } });
       throw error;
     }
     await events.updateOne({ _id: row._id, fence }, { $unset: { waiting: true } }, UNCONFIRMED);
@@ -45,25 +46,37 @@ async function drain(services: Services, { _id: ownId, line }: Received, { fence
   }
 }
 
+const leaseOn = ({ settings }: Services, { line }: Received): LeaseRequest => ({
+  key: `line ${line}`,
+  leaseMs: settings.CARREL_LEASE_MS,
+});
+
 /** Sees one event handled, after all that came before it in its conversation. */
 export const drainJob: Job<Services, { requestId: string }> = {
   name: "turn",
   concurrency: ({ settings }) => settings.CARREL_CONVERSATIONS_AT_ONCE,
+  isNeverSetAside: true,
 
   async run(services, { requestId }, { signal, waits = 0 }) {
     const row = await receivedEvents(services.db).findOne({ _id: requestId });
     if (!row?.waiting) return;
-    const lease = { key: `line ${row.line}`, leaseMs: services.settings.CARREL_LEASE_MS, signal };
+    const lease = { ...leaseOn(services, row), signal };
     const drained = await ifLeaseFree(services.db, lease, (held) => drain(services, row, held));
     return drained ? undefined : { againInMs: Math.min(LOOK_AGAIN_MS.first * (waits + 1), LOOK_AGAIN_MS.longest) };
   },
 
   async giveUp(services, { requestId }, error) {
-    const row = await receivedEvents(services.db).findOne({ _id: requestId });
+    const events = receivedEvents(services.db);
+    const row = await events.findOne({ _id: requestId });
     if (!row?.waiting) return;
-    await tellThenClear(
-      openTurn(services, requestId, row.waiting).then((turn) => reportFailure(turn, error)),
-      () => receivedEvents(services.db).updateOne({ _id: requestId }, { $unset: { waiting: true } }),
-    );
+    // Another job of this line may be answering it.
+    await withLease(services.db, leaseOn(services, row), async () => {
+      const arrival = (await events.findOne({ _id: requestId }))?.waiting;
+      if (!arrival) return;
+      await tellThenClear(
+        openTurn(services, requestId, arrival).then((turn) => reportFailure(turn, error)),
+        () => events.updateOne({ _id: requestId }, { $unset: { waiting: true } }),
+      );
+    });
   },
 };

@@ -5,6 +5,7 @@ import type { Settings } from "../settings/settings.ts";
 import { defineCollection } from "../storage/collections.ts";
 import { kindOf } from "../storage/job.ts";
 import { awaitTurn, holdBack, type Rate, tryTurn } from "../storage/pacer.ts";
+import { confirmTenure } from "../storage/tenure.ts";
 import { type Adapter, DeliveryError, type DeliveryFault, type Effect } from "./adapter.ts";
 import type { Card } from "./cards.ts";
 import { type Account, channelKey, type Place } from "./events.ts";
@@ -120,6 +121,7 @@ export class Outbox {
     for (const rate of rates) if ((await tryTurn(this.#db, rate)) > 0) return;
     const adapter = this.adapter(posted.place);
     const [part] = await adapter.render(card);
+    await confirmTenure();
     await adapter.edit(posted.place, messageId, part).catch(async (error: unknown) => {
       if (isFault(error, "throttled") && rates[0])
         await holdBack(this.#db, rates[0], error.retryAfterMs ?? this.#settings.CARREL_RETRY_MS);
@@ -248,6 +250,7 @@ export class Outbox {
         latencyMs: Math.round(performance.now() - startedAt),
       });
       for (const rate of rates) await awaitTurn(this.#db, rate);
+      await confirmTenure();
       try {
         const result = await call(mayHaveArrived);
         this.#log?.info(step(), "sent");

@@ -14,8 +14,8 @@ import {
   kindOf,
   MOST_CRASHES,
 } from "./job.ts";
-import { LeaseLostError } from "./lease.ts";
 import type { Quarantine } from "./quarantine.ts";
+import { duringTenure, LeaseLostError, type Tenure } from "./tenure.ts";
 
 const MOST_FAILURES = 8;
 /** While the asker cannot be told either, the job goes on trying at the longest wait: by default, for a day. */
@@ -31,24 +31,17 @@ export interface RunnerContext {
 /** Matches while this run holds the job. */
 const heldBy = ({ _id, holder }: JobRow) => ({ _id, holder, lockedAt: { $ne: null } });
 
-/** Renews the job's lock, and notices a cancellation or a takeover. Returns the way to stop. */
-function keepAlive({ db, settings }: RunnerContext, row: JobRow, abort: AbortController): () => void {
-  async function beat(): Promise<void> {
+/** The job's lock. A renewal also notices a cancellation. */
+function lockOn({ db, settings }: RunnerContext, row: JobRow, abort: AbortController): Tenure {
+  async function renew(): Promise<boolean> {
     const options = { projection: { cancelled: 1 }, ...UNCONFIRMED };
-    const now = await jobRows(db).findOneAndUpdate(heldBy(row), { $set: { lockedAt: new Date() } }, options);
-    if (!timer) return;
-    if (!now) abort.abort(new LeaseLostError(row.key));
-    else if (now.cancelled) abort.abort(new JobCancelled());
+    const now = await jobRows(db).findOneAndUpdate(heldBy(row), { $max: { lockedAt: new Date() } }, options);
+    if (now?.cancelled) abort.abort(new JobCancelled());
+    return now !== null;
   }
-  // A beat that cannot reach the database is made up for by the next.
-  let timer: NodeJS.Timeout | undefined = setInterval(
-    () => beat().catch(() => {}),
-    Math.min(settings.CARREL_LEASE_MS / 3, LONGEST_HEARTBEAT_MS),
-  );
-  return () => {
-    clearInterval(timer);
-    timer = undefined;
-  };
+  const leaseMs = settings.CARREL_LEASE_MS;
+  const renewEveryMs = Math.min(leaseMs / 3, LONGEST_HEARTBEAT_MS);
+  return { key: row.key, since: row.lockedAt?.getTime() ?? 0, leaseMs, renewEveryMs, renew, abort };
 }
 
 interface Outcome {
@@ -69,7 +62,7 @@ async function attempt<Context extends RunnerContext>(
   const { log, settings } = context;
   const againInMs = settings.CARREL_RETRY_MS * 2 ** Math.min(row.failures, MOST_FAILURES);
   const retry = (error: unknown): Outcome => ({ againInMs, failed: true, error, recovery: "retry" });
-  const deaths = row.starts - row.stops - 1;
+  const deaths = Math.min(row.starts - row.stops - 1, job.isNeverSetAside ? MOST_CRASHES - 1 : MOST_CRASHES);
   const leave = quarantine.admit(deaths, settings.CARREL_LEASE_MS);
   if (!leave) return { againInMs: (0.5 + Math.random()) * settings.CARREL_RETRY_MS };
   try {
@@ -135,8 +128,8 @@ export async function runJob<Context extends RunnerContext>(
   const { log } = context;
   try {
     const startedAt = performance.now();
-    const stopBeating = keepAlive(context, row, abort);
-    const outcome = await attempt(context, job, row, abort.signal, quarantine).finally(stopBeating);
+    const lock = lockOn(context, row, abort);
+    const outcome = await duringTenure(lock, () => attempt(context, job, row, abort.signal, quarantine));
     logStep(log, job.name, row, Math.round(performance.now() - startedAt), outcome);
     await release(context, row, outcome);
     return outcome.againInMs;

@@ -1,5 +1,6 @@
 import { MongoBulkWriteError, MongoError, MongoNetworkError, MongoServerSelectionError, type ObjectId } from "mongodb";
 import { defineCollection, EXPIRY_INDEX, inDays } from "./collections.ts";
+import { LeaseLostError } from "./tenure.ts";
 
 /** Lower numbers wait for higher ones of the same job. Within one of these, the queue takes turns among people. */
 export const PRIORITY = { interactive: 10, queued: 0, bulk: -10 } as const;
@@ -16,6 +17,8 @@ export interface Job<Context, Data> {
   name: string;
   /** How many one process runs at once. */
   concurrency(context: Context): number;
+  /** It sets aside its own pieces of work, and may have died over others' or while it only waited. */
+  isNeverSetAside?: true;
   /** Returns `{ againInMs }` to step aside and run again later. */
   run(context: Context, data: Data, attempt: Attempt): Promise<{ againInMs: number } | undefined>;
   /** The last word when the job will not run again: it failed, was cancelled, or kept ending its process. */
@@ -83,6 +86,7 @@ const FAILOVER_LABELS = ["RetryableWriteError", "TransientTransactionError", "Re
 
 /** Trouble with the database or a platform, which passes, as against a fault in the request. */
 export function isPassingTrouble(error: unknown): boolean {
+  if (error instanceof LeaseLostError) return true;
   if (error instanceof MongoNetworkError || error instanceof MongoServerSelectionError) return true;
   // A bulk write hides a lost connection in an error of its own, which then has no code of the server's.
   if (error instanceof MongoBulkWriteError && typeof error.code !== "number") return true;

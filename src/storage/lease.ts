@@ -2,16 +2,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Db } from "mongodb";
 import { DAY_MS, defineCollection, EXPIRY_INDEX, UNCONFIRMED } from "./collections.ts";
 import { randomId } from "./keys.ts";
+import { duringTenure } from "./tenure.ts";
 
 const leases = defineCollection<{ _id: string; holder: string; until: Date; expiresAt: Date }>("leases", [
   EXPIRY_INDEX,
 ]);
 
 const POLL_MS = 40;
-
-export class LeaseLostError extends Error {
-  override readonly name = "LeaseLostError";
-}
 
 export interface Lease {
   /** Unique to this tenure. Writes that must not come from a former holder are made conditional on it. */
@@ -20,8 +17,14 @@ export interface Lease {
   signal: AbortSignal;
 }
 
-/** Takes or renews the lease, by the database's clock. */
-async function claim(db: Db, key: string, holder: string, leaseMs: number): Promise<boolean> {
+interface Claim {
+  holder: string;
+  since: number;
+}
+
+/** Takes the lease if it is free, by the database's clock. */
+async function claim(db: Db, { key, leaseMs }: LeaseRequest): Promise<Claim | undefined> {
+  const [holder, since] = [randomId(), Date.now()];
   const open = { $or: [{ $eq: ["$holder", holder] }, { $lte: [{ $ifNull: ["$until", "$$NOW"] }, "$$NOW"] }] };
   const update = {
     holder: { $cond: [open, holder, "$holder"] },
@@ -33,7 +36,7 @@ async function claim(db: Db, key: string, holder: string, leaseMs: number): Prom
     upsert: true,
     returnDocument: "after",
   });
-  return row?.holder === holder;
+  return row?.holder === holder ? { holder, since } : undefined;
 }
 
 export interface LeaseRequest {
@@ -45,21 +48,19 @@ export interface LeaseRequest {
 async function hold<Result>(
   db: Db,
   { key, leaseMs, signal }: LeaseRequest,
-  holder: string,
+  { holder, since }: Claim,
   work: (lease: Lease) => Promise<Result>,
 ): Promise<Result> {
   const lost = new AbortController();
-  const renew = async (): Promise<void> => {
+  const renew = async (): Promise<boolean> => {
     const until = { $add: ["$$NOW", leaseMs] };
-    const { matchedCount } = await leases(db).updateOne({ _id: key, holder }, [{ $set: { until } }], UNCONFIRMED);
-    if (matchedCount === 0) lost.abort(new LeaseLostError(key));
+    return (await leases(db).updateOne({ _id: key, holder }, [{ $set: { until } }], UNCONFIRMED)).matchedCount > 0;
   };
-  // A renewal that cannot reach the database is tried again at the next tick.
-  const timer = setInterval(() => renew().catch(() => {}), leaseMs / 3);
   try {
-    return await work({ fence: holder, signal: signal ? AbortSignal.any([signal, lost.signal]) : lost.signal });
+    return await duringTenure({ key, since, leaseMs, renewEveryMs: leaseMs / 3, renew, abort: lost }, () =>
+      work({ fence: holder, signal: signal ? AbortSignal.any([signal, lost.signal]) : lost.signal }),
+    );
   } finally {
-    clearInterval(timer);
     await leases(db).deleteOne({ _id: key, holder }, UNCONFIRMED);
   }
 }
@@ -70,17 +71,16 @@ export async function withLease<Result>(
   request: LeaseRequest,
   work: (lease: Lease) => Promise<Result>,
 ): Promise<Result> {
-  const holder = randomId();
-  for (let tries = 1; !(await claim(db, request.key, holder, request.leaseMs)); tries++) {
+  for (let tries = 1; ; tries++) {
+    const claimed = await claim(db, request);
+    if (claimed) return hold(db, request, claimed, work);
     await sleep(Math.min(tries, 10) * POLL_MS, undefined, { signal: request.signal });
   }
-  return hold(db, request, holder, work);
 }
 
 /** Runs `work` if the lease is free, and says whether it was. */
 export async function ifLeaseFree(db: Db, request: LeaseRequest, work: (lease: Lease) => Promise<void>) {
-  const holder = randomId();
-  if (!(await claim(db, request.key, holder, request.leaseMs))) return false;
-  await hold(db, request, holder, work);
-  return true;
+  const claimed = await claim(db, request);
+  if (claimed) await hold(db, request, claimed, work);
+  return claimed !== undefined;
 }

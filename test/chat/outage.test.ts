@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Collection, MongoNetworkError } from "mongodb";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { notice } from "../../src/chat/cards.ts";
+import { withLease } from "../../src/storage/lease.ts";
 import { startCarrel } from "../support/carrel.ts";
 import { startDiscord } from "../support/discord/start-discord.ts";
 import { ARXIV_ID, startLab } from "../support/lab.ts";
@@ -92,4 +93,36 @@ test("questions that wait for a read are answered in order", async () => {
   await carrel.idle();
   const answers = chat.messages().filter(({ buttons }) => buttons.includes("Verify"));
   expect(answers.map(({ text }) => /256|18 ms/.exec(text)[0])).toEqual(["256", "18 ms"]);
+});
+
+test("a worker that was held up for a whole lease does not post beside the one that took over", async () => {
+  const { chat, carrel, channel } = await startLab();
+  const { outbox, db } = carrel.services;
+  const envelope = { key: "k", place: { platform: "slack", channel, direct: false }, requestId: "r", owner: "o" };
+  vi.useFakeTimers({ toFake: ["Date"], shouldAdvanceTime: true });
+  onTestFinished(() => vi.useRealTimers());
+  const heldUp = (meanwhile) =>
+    withLease(db, { key: "work", leaseMs: 3_600_000 }, async () => {
+      await meanwhile();
+      vi.setSystemTime(Date.now() + 3_600_000);
+      await outbox.post(envelope, notice("The answer"));
+    });
+  const takeOver = () =>
+    db.collection("leases").updateOne({ _id: "work" }, { $set: { holder: "other", until: new Date(0) } });
+  await expect(heldUp(takeOver)).rejects.toMatchObject({ name: "LeaseLostError" });
+  expect(chat.messages()).toEqual([]);
+  await heldUp(() => {});
+  expect(chat.messages()).toHaveLength(1);
+});
+
+test("an event is set aside for the deaths that it was in, not for those of a job that only waited for it", async () => {
+  const { chat, carrel, user, channel } = await startLab();
+  const { db, queue } = carrel.services;
+  await queue.stop(0);
+  for (const name of ["library", "help"]) await chat.command({ user, channel, name });
+  await db.collection("jobs").updateMany({ name: "server/turn" }, { $set: { starts: 3 } });
+  await db.collection("events").updateOne({ "waiting.event.name": "help" }, { $set: { unfinishedTries: 3 } });
+  await carrel.restart();
+  await carrel.idle();
+  expect(chat.messages().map(({ text }) => text.slice(0, 14))).toEqual(["No papers here", "Carrel stopped"]);
 });
