@@ -13,6 +13,7 @@ import { tools } from "../workflows/agent/tools.ts";
 import { askInConversation } from "../workflows/converse/ask.ts";
 import { isPdf, offerLinks, takeUploads } from "../workflows/read/offers.ts";
 import { isReadingIn, startReading } from "../workflows/read/start.ts";
+import { typedTranslation } from "../workflows/review/typed-translation.ts";
 import { searchFollowUp } from "../workflows/search/follow-ups.ts";
 import { surveyFollowUp } from "../workflows/survey/steering.ts";
 import { intentRoute, type Route } from "./dispatch.ts";
@@ -120,6 +121,8 @@ export async function routeMessage(turn: Turn, arrival: Arrival, event: MessageE
     const run = () => meant.command.run(turn, { text: meant.text, files: [], isSpoken: true });
     return { name: `command ${meant.command.name}`, why: "the whole message means that command", run };
   }
+  const translation = await typedTranslation(turn, text);
+  if (translation) return { name: "translate", why: "it asks for the note in another language", run: translation };
   const errand = await errandIn(turn, text);
   // Talk in a thread is not worth a model's planning unless it is meant for Carrel.
   if (errand && (addressed || errand.triage.by === "rules")) {

@@ -62,6 +62,12 @@ test("a translation keeps the paper's quotes", async () => {
   expect(translated).toEqual(original);
 });
 
+test.each(["Translate to Chinese, please.", "翻译成中文"])("“%s” in the note's thread translates it", async (words) => {
+  const { note, say, rows } = await withNote();
+  expect(textOf(await say(words, { thread: note.thread }))).toContain("方法");
+  expect([(await rows("notes")).length, await rows("turns")]).toEqual([2, []]);
+});
+
 test("with no model the note is labelled extracts, and Redo says what it needs", async () => {
   const { note, press, chat } = await withNote({ model: null });
   expect(textOf(chat.messages())).toMatch(/Extracts/);

@@ -88,6 +88,11 @@ async function startRewrite(turn: Turn, asked: Rewrite): Promise<void> {
   await turn.services.queue.enqueue(rewriteJob, { request, asked }, { key: request.id, tags: turn.tags });
 }
 
+export async function startTranslation(turn: Turn, noteId: string, into: string): Promise<void> {
+  await openForModel(turn, noteId);
+  await startRewrite(turn, { noteId, into: into.slice(0, LONGEST_LANGUAGE_NAME) });
+}
+
 const rewriteAction: Action<Rewrite> = { name: "note.rewrite", run: startRewrite };
 
 export const offerRedoAction: Action<NoteRef> = {
@@ -132,7 +137,7 @@ const promptLanguageAction: Action<NoteRef> = {
 
 const namedLanguageAction: Action<NoteRef> = {
   name: "note.into",
-  run: (turn, { noteId }, text) => startRewrite(turn, { noteId, into: text.slice(0, LONGEST_LANGUAGE_NAME) }),
+  run: (turn, { noteId }, text) => startTranslation(turn, noteId, text),
 };
 
 export const rewriteActions = [
