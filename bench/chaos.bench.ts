@@ -135,11 +135,11 @@ export default async function chaos({ args }) {
       if (steps.length === 1) await sleep(1000);
     }
   }
-  /** A visit that was cut short never sent its poison. */
+  /** A visit that was cut short, or set aside for the deaths around it, never sent its poison. */
   async function poisonBy(kind, purpose) {
     for (;;) {
       const { seen } = await nextVisit(kind);
-      if (poison.includes(purpose) || seen().some(isSetAside))
+      if (poison.includes(purpose))
         return { tries: poison.filter((one) => one === purpose).length, setAside: seen().some(isSetAside) };
     }
   }
