@@ -24,8 +24,13 @@ async function everythingIn(db) {
 test("only a scanned page goes through OCR, with progress, and its citation and picture say so", async () => {
   const { chat, pdf, user, channel, carrel, say, press } = await startLab();
   const bytes = await withScannedPage(pdf, await textPdf([[SCANNED, ...SAMPLE.limitations, ...SAMPLE.conclusion]]));
+  // Progress is skipped when the work is quick, so the parse is held until it shows.
+  const { parser } = carrel.services;
+  const { parse } = parser;
+  const shown = Promise.withResolvers();
+  parser.parse = (...args) => parse(...args).finally(() => shown.promise);
   await chat.say({ user, channel, files: [{ name: "mixed.pdf", bytes }] });
-  await chat.waitFor("recognising its text: page 1 of 1");
+  await chat.waitFor("recognising its text: page 1 of 1").finally(shown.resolve);
   await carrel.idle();
   const { thread } = chat.messages().find(isNote);
 
