@@ -135,12 +135,15 @@ export default async function chaos({ args }) {
       if (steps.length === 1) await sleep(1000);
     }
   }
-  /** A visit that was cut short, or set aside for the deaths around it, never sent its poison. */
+  /** A visit may end before its poison is sent, or before its third try if the model stalls. Another then follows. */
   async function poisonBy(kind, purpose) {
+    const taken = () => poison.filter((one) => one === purpose).length;
     for (;;) {
+      const before = taken();
       const { seen } = await nextVisit(kind);
-      if (poison.includes(purpose))
-        return { tries: poison.filter((one) => one === purpose).length, setAside: seen().some(isSetAside) };
+      const [tries, setAside] = [taken() - before, seen().some(isSetAside)];
+      const endedOtherwise = !setAside && seen().some(isExplanation);
+      if (tries > 3 || (tries > 0 && !endedOtherwise)) return { tries, setAside };
     }
   }
   const havoc = wreakHavoc({ run, luck: chance(seed), database, gateway, workers, isShort });
